@@ -15,7 +15,7 @@ from benchmarks.speed.timing import Bench
 from sixmascan import cli, load_model
 from sixmascan.engine.layout import Complete, lay_out
 from sixmascan.engine.scorer import Scorer
-from sixmascan.engine.sites import find_sites, whole_windows
+from sixmascan.engine.sites import whole_windows
 from sixmascan.formats.fasta import parse_fasta
 from sixmascan.formats.output import OutputFile
 from sixmascan.formats.rows import RowWriter
@@ -24,8 +24,7 @@ from sixmascan.jit.kernel import Arguments, Kernel, compiled
 
 _STAGES = {
     "Reading and parsing": parse_fasta,
-    "Finding sites": find_sites,
-    "Scoring": Scorer.score,
+    "Finding and scoring sites": Scorer.score,
     "Formatting rows": RowWriter.rows,
     "Writing": OutputFile.write,
 }
@@ -71,8 +70,8 @@ def kernel_limit(bench: Bench, windows: NDArray[np.uint8]) -> str:
         return "The tree kernel's instructions are counted for the avx512 path only."
     trees = [x.tables.shape for x in layouts]
     needed = sum(count * _INSTRUCTIONS[leaves.bit_length() - 1] for count, leaves in trees)
-    scorer, found = Scorer(model), whole_windows(windows)
-    seconds = bench.call(lambda: scorer.score(found))
+    scorer = Scorer(model)
+    seconds = bench.call(lambda: scorer.score(whole_windows(windows)))
     arguments = Arguments(np.zeros((_CHAINS + 2, cpu.width), np.uint8))
     peak = _CHAINS * _TURNS / bench.call(lambda: compiled(_only_vector_instructions)(arguments))
     rate = needed * len(windows) / cpu.batch / seconds

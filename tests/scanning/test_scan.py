@@ -82,6 +82,20 @@ def test_sites_are_those_of_a_naive_enumeration(scanned, cpu, records, block, st
     assert scan.sequences.lengths.tolist() == [len(bases) for bases in records.values()]
 
 
+@pytest.mark.parametrize("share", [1, 0.5, 0.01])
+def test_a_chunk_of_many_rounds_loses_no_site_and_no_call(scanned, cpu, share):
+    bases = random_dna(30_000, 3) + "N" * 20_000 + random_dna(20_000, 4, "AT")
+    records = {"long": bases, **{f"s{i}": random_dna(41 + i % 90, i) for i in range(500)}}
+    sites = naive_sites(records)
+    # So few at a time that each lot is found in one round.
+    lots = np.array_split([site[3] for site in sites], 20)
+    scores = np.concatenate([sixmascan.score_windows(lot, MODEL) for lot in lots])
+    cut = np.quantile(scores, 1 - share, method="lower")
+    scan = scanned(records, min_score=cut)
+    assert rows(scan) == [(*site, x) for site, x in zip(sites, scores, strict=True) if x >= cut]
+    assert scan.summary.scored == len(sites) > 40_000
+
+
 @given(genomes)
 def test_reverse_complement_gives_mirrored_rows(scanned, records):
     assume(naive_sites(records))

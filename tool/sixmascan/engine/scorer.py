@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from sixmascan.engine.curves import above_zero, add_output, sigmoid, sum_rbf
 from sixmascan.engine.network import run_network
 from sixmascan.engine.rows import answer_bases, answer_tallies, answer_thresholds
-from sixmascan.engine.sites import Found, whole_windows
+from sixmascan.engine.sites import Search, whole_windows
 from sixmascan.engine.steps import MARGIN, Program, Step, drop_below
 from sixmascan.engine.trees import sum_forest
 from sixmascan.model.stack import BASE_QUESTIONS, Boosted, Forest, Linear, Model, Network, Rbf, Vote
@@ -39,20 +39,19 @@ class Scorer:
             steps = _first_layer(model) + _second_layer(second)
             self._program = Program([steps], _OUTPUTS + len(model.learners))
 
-    def score(self, found: Found) -> Scored:
-        """Score the sites. With a cut, this reorders `found`'s arrays."""
-        millionths = np.rint(self._program.run(found)[_SCORE]).astype(np.int32)
-        count = len(millionths)
+    def score(self, search: Search) -> Scored:
+        centres, windows, channels = self._program.run(search, search.most)
+        millionths = np.rint(channels[_SCORE]).astype(np.int32)
         if not self._cut:
-            return Scored(found.centres[:count], found.windows[:, :count], millionths)
+            return Scored(centres, windows, millionths)
         kept = np.flatnonzero(millionths >= self._cut)
-        return Scored(found.centres[kept], found.windows.take(kept, axis=1), millionths[kept])
+        return Scored(centres[kept], windows.take(kept, axis=1), millionths[kept])
 
 
 def first_layer(model: Model, windows: NDArray[np.uint8]) -> NDArray[np.float32]:
     """Each learner's output, as [window, learner], for checked windows of upper-case letters."""
     program = Program([_first_layer(model)], _OUTPUTS + len(model.learners))
-    return program.run(whole_windows(windows))[_OUTPUTS:].T
+    return program.run(whole_windows(windows), len(windows)).channels[_OUTPUTS:].T
 
 
 def _answers(model: Model) -> list[Step]:

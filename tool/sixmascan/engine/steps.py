@@ -5,17 +5,18 @@ rows, which hold a bit for each window of the batch.
 """
 
 from collections.abc import Callable, Hashable, Sequence
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sixmascan.engine.sites import LARGEST_BATCH, Found
 from sixmascan.jit.cpu import current_cpu
 from sixmascan.jit.kernel import Arguments, Kernel, Record, aligned_empty, compiled
 from sixmascan.jit.values import F32, I32, I64, Pointer, Value
 
 MARGIN = 0  # the channel in which a fold model leaves its margin
+_LARGEST_BATCH = 512
 
 
 class Step:
@@ -32,30 +33,48 @@ class Step:
         self.arguments = Arguments(*arguments)
         self.rows = rows  # how many it needs
 
+    @property
+    def call(self) -> tuple[int, int]:
+        return self.kernel.address, self.arguments.address
+
+
+class Kept(NamedTuple):
+    """The sites that no step dropped. Each has a column."""
+
+    centres: NDArray[np.int32]
+    windows: NDArray[np.uint64]  # the strong bits and the keto bits, as in `terms`
+    channels: NDArray[np.float32]
+
 
 class Program:
     """Stages, each a list of steps. Every batch goes through one stage before the next begins."""
 
     def __init__(self, stages: Sequence[Sequence[Step]], channels: int) -> None:
         self._steps = [step for stage in stages for step in stage]
-        self._calls = np.array([(x.kernel.address, x.arguments.address) for x in self._steps])
         self._stage_starts = np.cumsum([0, *map(len, stages)])
         self._rows = max(step.rows for step in self._steps), current_cpu().width
         self._channels, self._run = channels, compiled(_run_stages)
 
-    def run(self, found: Found) -> NDArray[np.float32]:
-        """The channels of the sites that no step dropped.
+    @cached_property
+    def _calls(self) -> NDArray[np.int64]:
+        return np.array([step.call for step in self._steps])
 
-        A step that drops sites moves the others to the front of `found`'s arrays.
+    def run(self, source: Step, most: int) -> Kept:
+        """Take sites from `source`, which has at most so many, until a call of it adds none.
+
+        Those of each call go through the first stage at once, while they are in cache. The next
+        call's then take the places of the dropped ones.
         """
-        capacity = (found.count // LARGEST_BATCH + 1) * LARGEST_BATCH
+        capacity = (most // _LARGEST_BATCH + 2) * _LARGEST_BATCH
+        centres, windows = np.empty(capacity, np.int32), aligned_empty((2, capacity), np.uint64)
         values = aligned_empty((self._channels, capacity), np.float32)
-        values[MARGIN + 1 :] = 0
-        (strong, keto), rows = found.windows, aligned_empty(self._rows, np.uint8)
-        batch = found.count, 0, 0, found.centres, strong, keto, values, capacity, rows
-        arguments = Arguments(*batch, self._calls, self._stage_starts, len(self._stage_starts) - 1)
+        rows = aligned_empty(self._rows, np.uint8)
+        batch = 0, 0, 0, centres, windows[0], windows[1], values, capacity, rows
+        stages = self._calls, self._stage_starts, len(self._stage_starts) - 1
+        arguments = Arguments(*batch, *source.call, self._channels, *stages)
         self._run(arguments)
-        return values[:, : arguments.array[0]]
+        count = arguments.array[0]
+        return Kept(centres[:count], windows[:, :count], values[:, :count])
 
 
 class Batch:
@@ -80,12 +99,23 @@ class Batch:
 def _run_stages(k: Kernel) -> None:
     given = k.arguments
     batch = Batch(k, given)
+    source, channels = (given.array(I64), given.array(I64)), given.integer()
     calls, stage_starts, stages = given.array(I64), given.array(I64), given.integer()
-    with k.loop(0, stages) as stage:
+    stage = k.variable(I64, 0)
+    with k.repeat(lambda: stage.now < stages):
+        is_first, number = stage.now.equals(0), stage.now
+        begin = is_first.choose(batch.count.now, 0)
+        with k.when(is_first):
+            k.call(*source)
+        stage.now += (~is_first | batch.count.now.equals(begin)).to(I64)
         batch.dropped.now = 0
-        with k.loop(0, batch.count.now, k.cpu.batch) as first:
+        with k.loop(begin, batch.count.now, k.cpu.batch) as first:
             batch.start.now = first
-            with k.loop(stage_starts[stage], stage_starts[stage + 1]) as step:
+            with k.when(is_first), k.loop(MARGIN + 1, channels) as channel:
+                vectors = (batch.whole_channel(channel) + first).of(k.cpu.vector)
+                for i in range(32):
+                    vectors[i] = 0
+            with k.loop(stage_starts[number], stage_starts[number + 1]) as step:
                 call = Record(calls + step * 2)
                 k.call(call.array(I64), call.array(I64))
         batch.count.now -= batch.dropped.now

@@ -11,7 +11,8 @@ from sixmascan.formats.fasta import Block, parse_fasta
 from sixmascan.formats.source import open_binary
 from sixmascan.terms import StrPath
 
-BLOCK_BYTES = 1 << 18
+# A chunk's largest array takes 16 bytes a base. From 4 MiB, numpy makes a system call for each.
+BLOCK_BYTES = 250_000
 _HEAD_BYTES = 1 << 16  # enough to tell what a file is
 
 Progress = Callable[[int, int | None], object]  # the file's bytes read so far, and its size

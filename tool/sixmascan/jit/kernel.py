@@ -11,7 +11,7 @@ import struct
 import threading
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, cached_property, partial
 from typing import Any
 
 import llvmlite.binding as llvm
@@ -20,6 +20,8 @@ from numpy.typing import NDArray
 
 from sixmascan.jit.cpu import Cpu, current_cpu, host_architecture
 from sixmascan.jit.values import F64, I64, Code, Operand, Pointer, Type, Value
+
+_FUNCTION = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p)
 
 
 class Arguments:
@@ -133,14 +135,17 @@ class Kernel(Code):
 
 
 class Compiled:
-    """Machine code. Calling it releases the GIL."""
+    """Machine code, made when it is first needed. Calling it releases the GIL."""
 
-    def __init__(self, address: int) -> None:
-        self.address = address
-        self._function = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p)(address)
+    def __init__(self, locate: Callable[[], int]) -> None:
+        self._locate = locate
+
+    @cached_property
+    def address(self) -> int:
+        return self._locate()
 
     def __call__(self, arguments: Arguments) -> None:
-        self._function(arguments.address, None)
+        _FUNCTION(self.address)(arguments.address, None)
 
 
 def target_machine(cpu: Cpu) -> llvm.TargetMachine:
@@ -175,14 +180,25 @@ class _Compiler:
         self._cpu, self._machine = cpu, target_machine(cpu)
         self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), self._machine)
         self._compiled: dict[Hashable, Compiled] = {}
+        self._waiting: list[llvm.ModuleRef] = []
 
     def compile(self, write: Callable[..., None], settings: tuple[Hashable, ...]) -> Compiled:
         if (write, settings) not in self._compiled:
             kernel, name = Kernel(self._cpu), f"{write.__name__}{len(self._compiled)}"
             write(kernel, *settings)
-            self._engine.add_module(write_module(kernel, name, self._machine))
-            self._compiled[write, settings] = Compiled(self._engine.get_function_address(name))
+            self._waiting.append(write_module(kernel, name, self._machine))
+            self._compiled[write, settings] = Compiled(partial(self._locate, name))
         return self._compiled[write, settings]
+
+    def _locate(self, name: str) -> int:
+        with _compiling:
+            # As one module, since LLVM takes a millisecond or two to start on each.
+            if self._waiting:
+                module = self._waiting.pop()
+                while self._waiting:
+                    module.link_in(self._waiting.pop())
+                self._engine.add_module(module)
+            return self._engine.get_function_address(name)
 
 
 _compiler = cache(_Compiler)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from sixmascan.engine.scorer import Scorer
-from sixmascan.engine.sites import find_sites
+from sixmascan.engine.sites import Search
 from sixmascan.findings import Counts, RegionCounts, ScanFindings, Site
 from sixmascan.results import Sites
 from sixmascan.scanning.scan import Scan
@@ -95,7 +95,7 @@ class Overview:
             return sites
         self._scorer = self._scorer or Scorer(self._scan.model)
         spans = sites.scored[:, None] + np.arange(2)
-        found = self._scorer.score(find_sites(sites.bases, spans))
+        found = self._scorer.score(Search(sites.bases, spans))
         return replace(
             sites, centres=found.centres, bits=found.windows, millionths=found.millionths
         )

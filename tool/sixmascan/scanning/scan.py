@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, TypeVar
 import numpy as np
 
 from sixmascan.engine.scorer import Scorer
-from sixmascan.engine.sites import find_sites
+from sixmascan.engine.sites import Search
 from sixmascan.errors import InputError, UsageError
 from sixmascan.formats.genome import Progress, read_blocks
 from sixmascan.model.stack import Model
@@ -132,27 +132,16 @@ class Scan:
     def _score(self, chunk: Chunk, scorer: Scorer) -> tuple[Sites, dict[str, int]]:
         pieces = chunk.pieces
         spans = np.column_stack([pieces.at, pieces.at + (pieces.end - pieces.start)])
-        found = find_sites(chunk.bases, spans, self.strand)
-        every_centre = found.centres[: found.count]
-        if not self.all_sites:
-            every_centre = every_centre.copy()
-        scored = scorer.score(found)
+        search = Search(chunk.bases, spans, self.strand)
+        x = scorer.score(search)
         sites = Sites(
-            pieces,
-            scored.centres,
-            scored.windows,
-            scored.millionths,
-            self.cut,
-            every_centre,
-            chunk.bases,
+            pieces, x.centres, x.windows, x.millionths, self.cut, search.centres, chunk.bases
         )
-        return sites, {
-            "scored": found.count,
-            "scorable": found.count or find_sites(chunk.bases, spans).count,
-            "calls": int(np.count_nonzero(sites.call)),
-            "near_end": found.near_end,
-            "near_unknown": found.near_unknown,
-        }
+        counts = {"scored": len(sites.scored), "calls": int(np.count_nonzero(sites.call))}
+        counts |= search.skipped
+        if not counts["scored"]:
+            scorer.score(search := Search(chunk.bases, spans))  # the other strand may have sites
+        return sites, {**counts, "scorable": len(search.centres)}
 
     def _summarise(self, totals: Counter[str]) -> Summary:
         lengths, chunks = self.sequences.lengths, self._chunks

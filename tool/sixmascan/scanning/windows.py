@@ -31,8 +31,8 @@ def score_windows(
     scorer = Scorer(load_model(model))
 
     def score(first: int) -> NDArray[np.int32]:
-        found = whole_windows(_checked(letters[first : first + _CHUNK_WINDOWS], first))
-        return scorer.score(found).millionths
+        search = whole_windows(_checked(letters[first : first + _CHUNK_WINDOWS], first))
+        return scorer.score(search).millionths
 
     with Workers(threads) as workers:
         scores = workers.map(score, range(0, len(letters), _CHUNK_WINDOWS))

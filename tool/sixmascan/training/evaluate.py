@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sixmascan.engine.scorer import Scorer
-from sixmascan.engine.sites import find_sites
+from sixmascan.engine.sites import Search
 from sixmascan.formats.measured import METHYLATED, UNCERTAIN
 from sixmascan.model.stack import Model
 from sixmascan.scanning.windows import score_windows
@@ -75,7 +75,7 @@ def rank_genomes(model: Model, genomes: Iterable[Genome], threads: int = 1) -> R
         first = max(start - FLANK, 0)
         centres = known + (start - first)
         bases = genome.bases[first : start + BLOCK + FLANK]
-        scores = scorer.score(find_sites(bases, np.column_stack([centres, centres + 1]))).millionths
+        scores = scorer.score(Search(bases, np.column_stack([centres, centres + 1]))).millionths
         return scores + (SCALE + 1) * (states[known] != METHYLATED)
 
     blocks = ((x, start) for x in genomes for start in range(0, len(x.state), BLOCK))
