@@ -5,7 +5,7 @@ from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.speed import cases, models, stages, yardstick
+from benchmarks.speed import cases, models, stages, threads, yardstick
 from benchmarks.speed.inputs import Inputs
 from benchmarks.speed.timing import Bench, Timed, print_table
 from sixmascan.jit.cpu import current_cpu
@@ -43,6 +43,7 @@ def main() -> None:
         header = "Case", "Seconds", "M sites/s", "Times the yardstick", "Peak MB"
         print_table(header, (row(name, timed, per_second) for name, timed in timings))
         if args.full:
+            print_table(threads.HEADER, threads.gains(bench, inputs))
             print_table(models.HEADER, models.compare(bench, args.fitted, inputs, windows))
             print_table(("Stage", "Default scan", "`--all` to BED"), stages.shares(bench, inputs))
             print(f"\n{stages.kernel_limit(bench, windows)}")

@@ -47,13 +47,6 @@ def shapes(bench: Bench, inputs: Inputs) -> Cases:
     yield "One sequence of 300 Mb, `--threads 2`", bench.scan(tenfold, "--threads", 2)
     yield "One sequence of 1,000 bases", bench.scan(inputs.sequences(1, 1000))
     yield '`python -c "import numpy"`', bench.process(sys.executable, "-c", "import numpy")
-    large = inputs.sequences(3, 30_000_000)
-    for name, options in (("90 Mb", ()), ("90 Mb, `--all`", ("--all",))):
-        for threads in (1, 2):
-            yield (
-                f"{name}, `--threads {threads}`",
-                bench.scan(large, *options, "--threads", threads),
-            )
 
 
 def cpu_paths(bench: Bench, inputs: Inputs) -> Cases:
