@@ -27,7 +27,7 @@ TEST = motif_windows(600, seed=3, noise=0)
 def distilled(labelled, steps, related=(), threads=1):
     """With fewer and shorter lessons than usual, to be quick."""
     with (
-        patch.object(teacher, "_STEPS", (steps, steps)),
+        patch.multiple(teacher, _FEWEST_STEPS=steps, _MOST_SITES=0),
         patch.multiple(distil, _TEACHERS=1, _MADE_UP_FOR_A_SITE=5),
     ):
         settings = Settings(trees=8, distil=True)
@@ -74,15 +74,16 @@ def test_rounding_moves_a_prediction_by_less_than_a_step_for_each_tree(student):
     assert 0 < np.abs(student.predict(features) - before).max() < 6 * np.ptp(margins) / 254
 
 
-def test_gradients_equal_finite_differences_of_the_loss():
+@pytest.mark.parametrize("plan", [teacher.QUICK, teacher.THOROUGH])
+def test_gradients_equal_finite_differences_of_the_loss(plan):
     rng = np.random.default_rng(0)
-    start = teacher.Teacher.untrained(2, rng)
+    start = teacher.Teacher.untrained(plan, 2, rng)
     network = teacher.Teacher(*([x.astype(float) for x in part] for part in vars(start).values()))
     windows, labels, weights = random_windows(9), rng.integers(2, size=(9, 1)), rng.random((9, 2))
-    kept = rng.random((9, teacher.FILTER_OUTPUTS)) < 0.7
+    kept = rng.random((9, plan.filter_outputs[-1])) < 0.7
 
     def loss():
-        margins = network.layers(windows, kept)[-1]
+        margins = network.layers(windows, kept)[-1][0]
         return (weights * (np.logaddexp(0, margins) - labels * margins)).sum()
 
     gradients, before = network.gradients(windows, labels, weights, kept), loss()

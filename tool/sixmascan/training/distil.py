@@ -21,7 +21,7 @@ from sixmascan.training.examples import Examples
 from sixmascan.training.learners import Estimator, lightgbm, xgboost
 from sixmascan.training.rounding import round_leaves
 from sixmascan.training.stacking import FOLDS, Fit, Work
-from sixmascan.training.teacher import fit_teacher, mutated
+from sixmascan.training.teacher import Plan, fit_teacher, mutated
 
 _TEACHERS = 2  # for each fold
 _MADE_UP_FOR_A_SITE, _MOST_MADE_UP = 30, 350_000
@@ -59,7 +59,13 @@ def students(seed: int, trees: int, depth: int) -> dict[str, Estimator]:
 
 
 def teach(
-    own: Examples, related: Sequence[Examples], encoding: str, shift: float, seed: int, work: Work
+    plan: Plan,
+    own: Examples,
+    related: Sequence[Examples],
+    encoding: str,
+    shift: float,
+    seed: int,
+    work: Work,
 ) -> Fit:
     """Fit each fold's networks without that fold, and return how to fit a student to them.
 
@@ -70,7 +76,7 @@ def teach(
     lessons = [_lesson(own.take(own.fold != fold), rng) for fold in range(FOLDS)]
 
     def score(fold: int, number: int) -> NDArray[np.float32]:
-        teacher = fit_teacher(own.take(own.fold != fold), others, (seed, fold, number))
+        teacher = fit_teacher(plan, own.take(own.fold != fold), others, (seed, fold, number))
         return teacher.margins(lessons[fold])
 
     scores = work.run([partial(score, *x) for x in product(range(FOLDS), range(_TEACHERS))])

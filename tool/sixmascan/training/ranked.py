@@ -17,6 +17,7 @@ from sixmascan.training.examples import Examples
 from sixmascan.training.learners import Estimator, Narrowed, NonNegativeSvm, lightgbm, xgboost
 from sixmascan.training.settings import DEFAULT_TREES, Settings
 from sixmascan.training.stacking import FittedStack, Work, fit_first_layer, one_thread, to_labels
+from sixmascan.training.teacher import QUICK, THOROUGH
 
 ENCODING = "splits"
 
@@ -62,7 +63,8 @@ def fit_ranked(
     depth = _DEEP if trees >= _TREES_TO_GO_DEEP else _DEEP - 1
     if settings.distil:
         rows, learners = own, students(seed, trees, depth)
-        fit = teach(own, related, ENCODING, shift, seed, work)
+        plan = THOROUGH if trees > DEFAULT_TREES else QUICK
+        fit = teach(plan, own, related, ENCODING, shift, seed, work)
         features = encode(rows.windows, ENCODING)
     else:
         rows = Examples.joined([own, *(_marked(x, i, rng) for i, x in enumerate(related))])

@@ -20,88 +20,134 @@ from sixmascan.training.examples import Examples
 Floats = NDArray[np.float32]
 Kept = NDArray[np.bool_] | bool
 
-_MOTIF = 5  # bases that a filter reads
-_FILTERS = 48
-FILTER_OUTPUTS = (WIDTH - _MOTIF + 1) * _FILTERS
+_FILTERS = 48  # in each convolution
 _HIDDEN = (128, 64)
 _SITES, _NEGATIVES = 32, 224  # in a batch
-_EPOCHS = 16
-_STEPS = 300, 8000
+_FEWEST_STEPS, _MOST_SITES = 300, 16_000  # an epoch is no longer than so many sites
 _RATE, _DECAY = 5e-3, 0.15
-_DROPPED = 80  # of every 256 outputs of the filters, in training
-# Far from the centre, bases are changed at random, so that the network cannot learn sites by heart.
-_NOISE = np.where(np.isin(np.arange(WIDTH) - FLANK, range(-4, 10)), 0, 0.15)
+_DROPPED = 80  # of every 256 outputs of the last convolution, in training
+_CORE = np.isin(np.arange(WIDTH) - FLANK, range(-4, 10))
 _SCORED_AT_ONCE = 512
 
 _LETTERS = np.frombuffer(BASES.encode(), np.uint8)
 _ONE_HOT = (np.arange(256)[:, None] == _LETTERS).astype(np.float32)
 
 
+@dataclass(frozen=True)
+class Plan:
+    """A network's size, and how long it learns."""
+
+    spans: tuple[int, ...]  # the neighbouring positions that each convolution reads
+    epochs: int
+    # Bases are changed at random, mostly far from the centre, so that no site is learnt by heart.
+    core_noise: float
+
+    @property
+    def noise(self) -> NDArray[np.float64]:
+        return np.where(_CORE, self.core_noise, 0.15) * (np.arange(WIDTH) != FLANK)
+
+    @property
+    def filter_outputs(self) -> list[int]:
+        return [int(WIDTH - lost) * _FILTERS for lost in np.cumsum(np.array(self.spans) - 1)]
+
+
+QUICK, THOROUGH = Plan((5,), 16, 0), Plan((5, 3), 32, 0.02)
+
+
 @dataclass(frozen=True, eq=False)
 class Teacher:
-    """Layers with ReLU between them. The first reads each run of _MOTIF bases on its own."""
+    """Layers with ReLU between them.
+
+    Each applies its weights to every run of positions that they fit. For the layers after the
+    convolutions, that is one run of all the positions.
+    """
 
     weights: list[Floats]
     biases: list[Floats]
 
     @classmethod
-    def untrained(cls, outputs: int, rng: np.random.Generator) -> "Teacher":
-        sizes = FILTER_OUTPUTS, *_HIDDEN, outputs
-        shapes = (_MOTIF * len(BASES), _FILTERS), *pairwise(sizes)
+    def untrained(cls, plan: Plan, outputs: int, rng: np.random.Generator) -> "Teacher":
+        *early, last = plan.filter_outputs
+        sizes = last, *_HIDDEN, outputs
+        first, *later = plan.spans
+        runs = first * len(BASES), *(span * _FILTERS for span in later)
+        shapes = *((run, _FILTERS) for run in runs), *pairwise(sizes)
         weights = [rng.standard_normal(x, np.float32) * math.sqrt(2 / x[0]) for x in shapes]
         weights[-1][:] = weights[-1][:, :1] / 2  # the outputs start out alike
-        biases = [np.zeros(size, np.float32) for size in sizes]
+        biases = [np.zeros(size, np.float32) for size in (*early, *sizes)]
         # Each filter has a bias for each position, so that it can learn where its motif matters.
-        biases[0] += rng.standard_normal(sizes[0], np.float32) / 2
+        for bias in biases[: len(runs)]:
+            bias += rng.standard_normal(len(bias), np.float32) / 2
         return cls(weights, biases)
+
+    @property
+    def first_dense(self) -> Floats:
+        return self.weights[-len(_HIDDEN) - 1]
 
     def margins(self, windows: Windows) -> Floats:
         """The first output's log odds."""
         parts = np.array_split(windows, len(windows) // _SCORED_AT_ONCE + 1)
-        return np.concatenate([self.layers(part)[-1][:, 0] for part in parts])
+        return np.concatenate([self.layers(part)[-1][0][:, 0] for part in parts])
 
-    def layers(self, windows: Windows, kept: Kept = True) -> list[Floats]:
-        """The input of each layer and then the output, each with a row for each window.
+    def layers(self, windows: Windows, kept: Kept = True) -> list[tuple[Floats, Floats]]:
+        """Each layer's output, with a row for each window, and the runs that it read.
 
-        `kept` is false for the filters' outputs that are dropped.
+        `kept` is false for the outputs of the last convolution that are dropped.
         """
-        runs = _ONE_HOT.take(sliding_window_view(windows, _MOTIF, axis=1), axis=0)
-        values = [runs.reshape(len(windows), -1)]
+        values, channels = _ONE_HOT.take(windows, axis=0).reshape(len(windows), -1), len(BASES)
+        layers: list[tuple[Floats, Floats]] = []
         for weight, bias in zip(self.weights, self.biases, strict=True):
-            if len(values) > 1:
-                values[-1] *= (values[-1] > 0) & (kept if len(values) == 2 else True)
-            sums = (values[-1].reshape(-1, len(weight)) @ weight).reshape(len(windows), -1)
-            sums += bias
-            values.append(sums)
-        return values
+            if layers:
+                values *= (values > 0) & kept if weight is self.first_dense else values > 0
+            size = len(weight)
+            runs = sliding_window_view(values, size, axis=1)[:, ::channels].reshape(-1, size)
+            runs = np.ascontiguousarray(runs)
+            values, channels = (runs @ weight).reshape(len(windows), -1), weight.shape[1]
+            values += bias
+            layers.append((values, runs))
+        return layers
 
     def gradients(
         self, windows: Windows, labels: Floats, weights: Floats, kept: Kept
     ) -> list[Floats]:
         """Of the weighted log loss, by each of `weights` and then each of `biases`."""
-        *inputs, margins = self.layers(windows, kept)
-        error = (expit(margins) - labels) * weights
+        layers = self.layers(windows, kept)
+        error = (expit(layers[-1][0]) - labels) * weights
         by_weight: list[Floats] = []
         by_bias: list[Floats] = []
-        for weight, given in zip(self.weights[::-1], inputs[::-1], strict=True):
+        for weight in reversed(self.weights):
             by_bias.insert(0, error.sum(axis=0))
-            by_weight.insert(
-                0, given.reshape(-1, len(weight)).T @ error.reshape(-1, weight.shape[1])
-            )
-            if given is not inputs[0]:
-                error = error @ weight.T
-                error *= given > 0
+            error = error.reshape(-1, weight.shape[1])
+            by_weight.insert(0, layers.pop()[1].T @ error)
+            if layers:
+                error = _passed_back(error, weight, layers[-1][0])
         return by_weight + by_bias
 
 
-def fit_teacher(own: Examples, related: Sequence[Windows], seed: Sequence[int]) -> Teacher:
+def _passed_back(error: Floats, weight: Floats, given: Floats) -> Floats:
+    """From the error of each run's outputs to that of the layer's input, before its ReLU."""
+    if len(error) == len(given):
+        back = error @ weight.T
+    else:
+        back, size = np.zeros_like(given), error.size // len(given)
+        for start in range(0, len(weight), _FILTERS):
+            part = error @ weight[start : start + _FILTERS].T
+            back[:, start : start + size] += part.reshape(len(given), -1)
+    back *= given > 0
+    return back
+
+
+def fit_teacher(
+    plan: Plan, own: Examples, related: Sequence[Windows], seed: Sequence[int]
+) -> Teacher:
     """Each set of related sites gets an output of its own, against the same negatives."""
     rng = np.random.default_rng(seed)
-    teacher = Teacher.untrained(1 + len(related), rng)
+    teacher = Teacher.untrained(plan, 1 + len(related), rng)
     parameters = teacher.weights + teacher.biases
     means, squares = ([np.zeros_like(x) for x in parameters] for _ in range(2))
-    steps = int(np.clip(_EPOCHS * own.weights[own.labels].sum() / _SITES, *_STEPS))
-    for step, batch in zip(range(1, steps + 1), _batches(own, related, rng), strict=False):
+    epoch = min(own.weights[own.labels].sum(), _MOST_SITES)
+    steps = max(int(plan.epochs * epoch / _SITES), _FEWEST_STEPS)
+    for step, batch in zip(range(1, steps + 1), _batches(plan, own, related, rng), strict=False):
         # AdamW, at a rate that rises for a tenth of the steps and then falls to 0.
         rate = _RATE * min(10 * step / steps, (1 - step / steps) / 0.9)
         gradients = teacher.gradients(*batch)
@@ -111,7 +157,7 @@ def fit_teacher(own: Examples, related: Sequence[Windows], seed: Sequence[int]) 
             mean += 0.1 * (gradient - mean)
             square += 0.01 * (gradient * gradient - square) + 1e-14
             value -= rate * (mean / np.sqrt(square) + _DECAY * value)
-    teacher.weights[1] *= 1 - _DROPPED / 256
+    teacher.first_dense[:] *= 1 - _DROPPED / 256
     return teacher
 
 
@@ -123,7 +169,7 @@ def mutated(windows: Windows, chance: NDArray[np.float64], rng: np.random.Genera
 
 
 def _batches(
-    own: Examples, related: Sequence[Windows], rng: np.random.Generator
+    plan: Plan, own: Examples, related: Sequence[Windows], rng: np.random.Generator
 ) -> Iterator[tuple[Windows, Floats, Floats, Kept]]:
     """Windows, with their labels and their weights as [window, output], and the dropout."""
     sites, negatives = own.take(own.labels), own.take(~own.labels)
@@ -134,6 +180,7 @@ def _batches(
     outputs = 1 + len(related)
     own_output = np.eye(outputs, dtype=np.float32).repeat(_SITES, axis=0)
     labels = (np.arange(len(own_output) + _NEGATIVES) < len(own_output)).astype(np.float32)
+    noise, dropout_shape = plan.noise, (len(labels), plan.filter_outputs[-1])
     while True:
         chosen = rng.integers(len(negatives), size=_NEGATIVES)
         windows = [
@@ -142,6 +189,6 @@ def _batches(
             negatives.windows[chosen],
         ]
         weights = np.vstack([own_output, negative_weights[chosen, None].repeat(outputs, axis=1)])
-        kept = rng.integers(256, size=(len(labels), FILTER_OUTPUTS), dtype=np.uint8) >= _DROPPED
-        noisy = mutated(np.concatenate(windows), _NOISE, rng)
+        kept = rng.integers(256, size=dropout_shape, dtype=np.uint8) >= _DROPPED
+        noisy = mutated(np.concatenate(windows), noise, rng)
         yield noisy, labels[:, None], weights.astype(np.float32), kept
