@@ -15,12 +15,14 @@ from benchmarks.speed.timing import Bench
 from sixmascan import cli, load_model
 from sixmascan.engine.layout import Complete, lay_out
 from sixmascan.engine.scorer import Scorer
-from sixmascan.engine.sites import whole_windows
+from sixmascan.engine.sites import Search
 from sixmascan.formats.fasta import parse_fasta
+from sixmascan.formats.genome import BLOCK_BYTES
 from sixmascan.formats.output import OutputFile
 from sixmascan.formats.rows import RowWriter
 from sixmascan.jit.cpu import current_cpu
 from sixmascan.jit.kernel import Arguments, Kernel, compiled
+from sixmascan.terms import FLANK
 
 _STAGES = {
     "Reading and parsing": parse_fasta,
@@ -70,12 +72,15 @@ def kernel_limit(bench: Bench, windows: NDArray[np.uint8]) -> str:
         return "The tree kernel's instructions are counted for the avx512 path only."
     trees = [x.tables.shape for x in layouts]
     needed = sum(count * _INSTRUCTIONS[leaves.bit_length() - 1] for count, leaves in trees)
-    scorer = Scorer(model)
-    seconds = bench.call(lambda: scorer.score(whole_windows(windows)))
+    # As one sequence, in which finding the sites costs least.
+    scorer, bases = Scorer(model), windows.ravel()[:BLOCK_BYTES]
+    spans = np.array([[FLANK, len(bases) - FLANK]])
+    sites = len(scorer.score(Search(bases, spans)).centres)
+    seconds = bench.call(lambda: scorer.score(Search(bases, spans)))
     arguments = Arguments(np.zeros((_CHAINS + 2, cpu.width), np.uint8))
     peak = _CHAINS * _TURNS / bench.call(lambda: compiled(_only_vector_instructions)(arguments))
-    rate = needed * len(windows) / cpu.batch / seconds
-    each = seconds / len(windows) / sum(count for count, _ in trees)
+    rate = needed * sites / cpu.batch / seconds
+    each = seconds / sites / sum(count for count, _ in trees)
     return (
         f"Scoring takes {each * 1e9:.3f} ns a tree and window. That is {rate / 1e9:.1f} G vector "
         f"instructions a second, {rate / peak:.0%} of the {peak / 1e9:.1f} G that this CPU reaches "
