@@ -11,7 +11,6 @@ from sixmascan.formats.fasta import Block, parse_fasta
 from sixmascan.formats.source import open_binary
 from sixmascan.terms import StrPath
 
-# A chunk's largest array takes 16 bytes a base. From 4 MiB, numpy makes a system call for each.
 BLOCK_BYTES = 250_000
 _HEAD_BYTES = 1 << 16  # enough to tell what a file is
 
@@ -19,12 +18,13 @@ Progress = Callable[[int, int | None], object]  # the file's bytes read so far, 
 
 
 def read_blocks(
-    path: StrPath, unique_names: bool = True, progress: Progress | None = None
+    path: StrPath, unique_names: bool = True, progress: Progress | None = None, large: bool = False
 ) -> Iterator[Block]:
+    size = BLOCK_BYTES * (2 if large else 1)
     with open_binary(path) as source:
         head = source.read(_HEAD_BYTES)
         texts = fasta_blocks(head, source, path) or chain(
-            [head], iter(lambda: source.read(BLOCK_BYTES), b"")
+            [head], iter(lambda: source.read(size), b"")
         )
         for block in parse_fasta(texts, path, unique_names):
             if progress:

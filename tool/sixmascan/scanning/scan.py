@@ -52,7 +52,9 @@ def scan(
     model = load_model(model)
     cut = choose_cut(model, fpr, min_score)
     typed = [regions] if isinstance(regions, str) else list(regions)
-    whole = Chunker(read_blocks(genome, progress=progress))
+    # With few rows to hold, chunks can be larger, and threads wait less for Python between them.
+    few_rows = not all_sites and cut >= SCALE // 2
+    whole = Chunker(read_blocks(genome, progress=progress, large=few_rows))
     chunks: Chunker | SelectedChunks = whole
     if bed is not None or typed:
         from sixmascan.scanning.selected import SelectedChunks
