@@ -91,6 +91,16 @@ def test_a_signal_leaves_the_older_file(command, number, threads):
     assert_only_the_older_file_is_left()
 
 
+@pytest.mark.parametrize("size", [1_000_000, 1_100_000, 1_200_000])
+def test_a_signal_ends_a_run_whose_input_has_just_stalled(command, size):
+    with start(["scan", "-", "-o", "sites.bed"]) as process:
+        process.stdin.write(b">chr1\n" + b"ACGT" * (size // 4))
+        process.stdin.flush()
+        process.terminate()
+        assert process.wait(60) == 128 + signal.SIGTERM
+    assert os.listdir() == ["genome.fa"]
+
+
 def test_head_ends_the_run_quietly(command):
     Path("genome.fa").write_text(LONG)
     with start([*command, "--summary", "summary.json"]) as process:

@@ -47,7 +47,8 @@ class _Stored(Rejoined):
         self.tail = b""
 
     def readinto(self, buffer: Any) -> int:
-        count = super().readinto(buffer)
+        # One system call at a time, or a signal between two would wait for a stalled pipe.
+        count = self._head.readinto(buffer) or self._rest.readinto1(buffer)
         self.consumed += count
         if self.compression == "gz":
             self.tail = (self.tail + buffer[:count])[-bgzf.MAX_STORED_BLOCK :]
