@@ -11,6 +11,8 @@ from sixmascan.formats.fasta import Block, parse_fasta
 from sixmascan.formats.source import open_binary
 from sixmascan.terms import StrPath
 
+# Just under 2**18: a chunk's windows take 16 bytes a base, and from 4 MiB numpy makes a system
+# call for each array.
 BLOCK_BYTES = 250_000
 _HEAD_BYTES = 1 << 16  # enough to tell what a file is
 

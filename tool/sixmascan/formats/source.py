@@ -33,7 +33,8 @@ class Rejoined(io.RawIOBase):
         return True
 
     def readinto(self, buffer: Any) -> int:
-        return self._head.readinto(buffer) or self._rest.readinto(buffer)
+        # One system call at a time, or a signal between two would wait for a stalled pipe.
+        return self._head.readinto(buffer) or self._rest.readinto1(buffer)
 
 
 class _Stored(Rejoined):
@@ -47,8 +48,7 @@ class _Stored(Rejoined):
         self.tail = b""
 
     def readinto(self, buffer: Any) -> int:
-        # One system call at a time, or a signal between two would wait for a stalled pipe.
-        count = self._head.readinto(buffer) or self._rest.readinto1(buffer)
+        count = super().readinto(buffer)
         self.consumed += count
         if self.compression == "gz":
             self.tail = (self.tail + buffer[:count])[-bgzf.MAX_STORED_BLOCK :]
@@ -84,6 +84,8 @@ class Source(io.BufferedIOBase):
         if at_end and bgzf.is_cut_short(self._stored.tail):
             raise self._damaged("BGZF's end-of-file block is missing")
         return data
+
+    read1 = read  # for `Rejoined`
 
     def _damaged(self, detail: str) -> InputError:
         return InputError(

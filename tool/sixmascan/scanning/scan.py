@@ -140,10 +140,11 @@ class Scan:
             pieces, x.centres, x.windows, x.millionths, self.cut, search.centres, chunk.bases
         )
         counts = {"scored": len(sites.scored), "calls": int(np.count_nonzero(sites.call))}
-        counts |= search.skipped
-        if not counts["scored"]:
-            scorer.score(search := Search(chunk.bases, spans))  # the other strand may have sites
-        return sites, {**counts, "scorable": len(search.centres)}
+        scorable = search
+        if not counts["scored"] and self.strand != "both":
+            scorable = Search(chunk.bases, spans)  # the other strand may have sites
+            scorer.score(scorable)
+        return sites, {**counts, **search.skipped, "scorable": len(scorable.centres)}
 
     def _summarise(self, totals: Counter[str]) -> Summary:
         lengths, chunks = self.sequences.lengths, self._chunks
