@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from sixmascan.model import stack
+from sixmascan.terms import BASE_QUESTIONS
 
 TEST_DATA = Path(__file__).parent.parent / "test-data"
 _COMPLEMENT = str.maketrans("ACGTacgt", "TGCAtgca")
@@ -56,9 +57,7 @@ def naive_sites(records):
     return sites
 
 
-def random_forest(
-    rng, trees=12, depth=4, questions=stack.BASE_QUESTIONS, grow=0.85, size=0.5, step=None
-):
+def random_forest(rng, trees=12, depth=4, questions=BASE_QUESTIONS, grow=0.85, size=0.5, step=None):
     question, waiting = [], deque([0] * trees)
     while waiting:
         level = waiting.popleft()

@@ -14,13 +14,14 @@ from sixmascan.engine.scorer import Scorer, first_layer
 from sixmascan.engine.sites import whole_windows
 from sixmascan.jit.cpu import usable_cpus
 from sixmascan.model import stack
+from sixmascan.terms import SPLITS
 
 WINDOWS = random_windows(1300)
 
 
 def answers(windows, tallies=()):
     base = np.column_stack(
-        [np.isin(column, list(split.encode())) for column in windows.T for split in stack.SPLITS]
+        [np.isin(column, list(split.encode())) for column in windows.T for split in SPLITS]
     )
     counted = [base[:, terms[terms >= 0]].sum(axis=1) >= need for need, terms in split(tallies)]
     return np.column_stack([base, *counted])

@@ -2,28 +2,28 @@
 
 import pytest
 
-from sixmascan.engine import curves, network, rows, sites, steps, trees
+from sixmascan.engine import comparisons, curves, network, rbf, rows, sites_kernel, steps, trees
 from sixmascan.engine.leaves import Tables
 from sixmascan.errors import UsageError
-from sixmascan.formats import fasta
-from sixmascan.formats import rows as row_writer
+from sixmascan.formats import fasta_kernel, rows_kernel
 from sixmascan.formats.columns import FORMATS
+from sixmascan.jit.compiler import target_machine, write_module
 from sixmascan.jit.cpu import CPUS, current_cpu
-from sixmascan.jit.kernel import Kernel, target_machine, write_module
+from sixmascan.jit.kernel import Kernel
 
 KERNELS = [
-    (fasta._parse,),
-    (sites._find_sites,),
-    (steps._run_stages,),
+    (fasta_kernel.parse_text,),
+    (sites_kernel.find_sites,),
+    (steps.run_stages,),
     (steps._drop_below,),
     (rows._answer_bases,),
-    (rows._answer_tallies, 5),
-    (rows._answer_thresholds,),
+    (comparisons._answer_tallies, 5),
+    (comparisons._answer_thresholds,),
     (network._run_network, 2),
     (curves._add_output, curves.sigmoid),
     (curves._add_output, curves.above_zero),
-    (curves._sum_rbf, 20),
-    *((row_writer._write_rows, format_.columns) for format_ in FORMATS.values()),
+    (rbf._sum_rbf, 20),
+    *((rows_kernel.write_rows, format_.columns) for format_ in FORMATS.values()),
 ]
 
 

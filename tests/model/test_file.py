@@ -13,6 +13,7 @@ from sixmascan import load_model, score_windows
 from sixmascan.errors import ModelError
 from sixmascan.model import stack
 from sixmascan.model.file import MAX_BYTES, from_bytes, to_bytes
+from sixmascan.terms import BASE_QUESTIONS
 
 WINDOWS = random_windows(70)
 
@@ -23,7 +24,7 @@ def models():
     linear = replace(random_model(trees=2, depth=3), background=stack.Background.of(rng.random(5)))
     shapes = (40, 4, 4, 2), (2,), (2,)
     network = stack.Network(*(rng.normal(size=x).astype(np.float32) for x in shapes), 0.0)
-    counting = random_forest(rng, trees=2, depth=9, questions=stack.BASE_QUESTIONS + 1, grow=0.6)
+    counting = random_forest(rng, trees=2, depth=9, questions=BASE_QUESTIONS + 1, grow=0.6)
     boosted = stack.Boosted(
         random_forest(rng, trees=2, depth=2, questions=3), np.int16([0, 2, 1]), rng.random(3)
     )

@@ -4,7 +4,7 @@ import pytest
 from helpers import random_windows
 from labelled_data import as_windows
 from sixmascan.model.encodings import ENCODINGS, encode
-from sixmascan.model.stack import SPLITS
+from sixmascan.terms import SPLITS
 
 WORKED = as_windows("ACGTNGG" + "T" * 13 + "A" + "C" * 20)
 

@@ -21,6 +21,11 @@ UNKNOWN, BORDER = ord("N"), ord("\n")
 STRONG_BIT, KETO_BIT = 1, 2
 BASE_OF_BITS = "ACTG"  # at strong + 2 * keto
 
+# The seven ways to split four bases in two. Question number `position * 7 + split` asks
+# "is the base at this position of the window one of SPLITS[split]?".
+SPLITS = ("A", "C", "G", "T", "AC", "AG", "AT")
+BASE_QUESTIONS = WIDTH * len(SPLITS)
+
 DEFAULT_MODEL = "plant"
 
 SCORE_MEANING = (

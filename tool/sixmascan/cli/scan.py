@@ -114,6 +114,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> None:
+    format_ = args.format or format_of(args.output)
+    if args.threads != 1:
+        from sixmascan.scanning.head_start import start_compiling
+
+        start_compiling(format_)
     from sixmascan.model.store import model_path
     from sixmascan.scanning.export import write_sites
     from sixmascan.scanning.scan import scan
@@ -128,7 +133,6 @@ def main(args: argparse.Namespace) -> None:
         [args.output, *indexes, args.summary, *gathered],
         [args.genome, args.bed, model_path(args.model)],
     )
-    format_ = args.format or format_of(args.output)
     rows_on_screen = args.output == "-" and sys.stdout is not None and sys.stdout.isatty()
     with Outputs() as outputs, byte_progress(not rows_on_screen) as progress:
         result = scan(

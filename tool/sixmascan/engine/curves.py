@@ -1,17 +1,11 @@
-"""The smooth parts of a model: the sigmoid, and the RBF SVM."""
+"""From a margin to an output: through the sigmoid, or as a vote."""
 
 import math
 from collections.abc import Callable
 
-import numpy as np
-from numpy.typing import NDArray
-
-from sixmascan.engine.steps import MARGIN, Batch, Step
+from sixmascan.engine.steps import Batch, Step
 from sixmascan.jit.kernel import Kernel
-from sixmascan.jit.values import F32, F64, I32, I64, Value
-from sixmascan.model.stack import Rbf
-
-_RBF_ERROR = 1e-7  # of the margin, from the terms that are left out
+from sixmascan.jit.values import F32, I32, Value
 
 
 def sigmoid(x: Value) -> Value:
@@ -44,57 +38,3 @@ def _add_output(k: Kernel, link: Callable[[Value], Value]) -> None:
     weight, target = given.real(F32), batch.channel(given.integer()).of(floats)
     with k.loop(0, 32) as i:
         target[i] += link(source[i] + bias) * weight
-
-
-def sum_rbf(rbf: Rbf, first_channel: int) -> Step:
-    """A step that leaves the SVM's margin, less its bias, in the MARGIN channel.
-
-    Thousands of Gaussians over the unit cube add up to one smooth function of three numbers. A few
-    hundred terms of its Chebyshev series give it more exactly than a float can hold.
-    """
-    degree = 16 + math.ceil(6 * math.sqrt(rbf.gamma))
-    angles = np.pi * (np.arange(degree) + 0.5) / degree
-    to_series = np.cos(np.outer(angles, np.arange(degree))) * 2 / degree
-    to_series[:, 0] /= 2
-    nodes = (np.cos(angles) + 1) / 2
-    x, y, z = np.exp(-rbf.gamma * (rbf.vectors.T[..., None] - nodes) ** 2) @ to_series
-    series = np.stack([(y.T * (rbf.weights * column)) @ z for column in x.T])
-    lengths = _lengths_needed(series)
-    return Step(_sum_rbf, (degree,), first_channel, series, lengths)
-
-
-def _lengths_needed(series: NDArray[np.float64]) -> NDArray[np.int64]:
-    """How many terms to keep along the last axis. No polynomial exceeds 1, so tails are bounded."""
-    tails = np.cumsum(np.abs(series[..., ::-1]), axis=-1)
-    ordered = np.sort(tails[..., -1], axis=None)
-    left_out_whole = np.searchsorted(np.cumsum(ordered), _RBF_ERROR / 2)
-    kept = max(len(ordered) - int(left_out_whole), 1)
-    negligible = ordered[left_out_whole - 1] if left_out_whole else 0
-    lengths = (tails > _RBF_ERROR / 2 / kept).sum(axis=-1)
-    return np.where(tails[..., -1] < negligible, 0, lengths).astype(np.int64)
-
-
-def _sum_rbf(k: Kernel, degree: int) -> None:
-    k.hot = True
-    given, batch = k.arguments, Batch(k)
-    first_channel, series, lengths = given.integer(), given.array(F64), given.array(I64)
-    lanes = k.cpu.width  # eight vectors, to keep the adders busy
-    doubles = F64.times(lanes)
-    polynomials = k.array(doubles, 3 * degree)
-    with k.loop(0, k.cpu.batch, lanes) as site:
-        with k.loop(0, 3) as axis:
-            output = (batch.channel(first_channel + axis) + site).of(F32.times(lanes)).now
-            chebyshev = polynomials + axis * degree
-            chebyshev[0], chebyshev[1] = 1, output.to(F64) * 2 - 1
-            with k.loop(2, degree) as n:
-                chebyshev[n] = chebyshev[1] * chebyshev[n - 1] * 2 - chebyshev[n - 2]
-
-        total = k.variable(doubles, 0)
-        with k.loop(0, degree) as x, k.loop(0, degree) as y:
-            line = x * degree + y
-            with k.when(lengths[line] > 0):
-                along_z = k.variable(doubles, 0)
-                with k.loop(0, lengths[line]) as z:
-                    along_z.now += polynomials[z + 2 * degree] * series[line * degree + z]
-                total.now += along_z.now * polynomials[x] * polynomials[y + degree]
-        (batch.channel(MARGIN) + site).of(F32.times(lanes)).now = total.now.to(F32)

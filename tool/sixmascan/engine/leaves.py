@@ -11,10 +11,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from sixmascan.arrays import aligned_empty
 from sixmascan.engine.rows import swap_bits
 from sixmascan.engine.steps import MARGIN, Batch
 from sixmascan.jit.cpu import current_cpu
-from sixmascan.jit.kernel import Kernel, aligned_empty
+from sixmascan.jit.kernel import Kernel
 from sixmascan.jit.values import F32, I8, I16, I32, Pointer, Value
 
 _FINEST_UNIT = 2.0**-22

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from sixmascan.arrays import aligned_empty
 from sixmascan.engine.steps import MARGIN, Batch, Step
-from sixmascan.jit.kernel import Kernel, aligned_empty
+from sixmascan.jit.kernel import Kernel
 from sixmascan.jit.values import F32, I64
 from sixmascan.jit.window import own_strand
 from sixmascan.model.stack import Network

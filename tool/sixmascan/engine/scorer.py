@@ -6,14 +6,17 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from sixmascan.engine.curves import above_zero, add_output, sigmoid, sum_rbf
+from sixmascan.engine.comparisons import answer_tallies, answer_thresholds
+from sixmascan.engine.curves import above_zero, add_output, sigmoid
 from sixmascan.engine.network import run_network
-from sixmascan.engine.rows import answer_bases, answer_tallies, answer_thresholds
+from sixmascan.engine.program import Program
+from sixmascan.engine.rbf import sum_rbf
+from sixmascan.engine.rows import answer_bases
 from sixmascan.engine.sites import Search, whole_windows
-from sixmascan.engine.steps import MARGIN, Program, Step, drop_below
+from sixmascan.engine.steps import MARGIN, Step, drop_below
 from sixmascan.engine.trees import sum_forest
-from sixmascan.model.stack import BASE_QUESTIONS, Boosted, Forest, Linear, Model, Network, Rbf, Vote
-from sixmascan.terms import SCALE
+from sixmascan.model.stack import Boosted, Forest, Linear, Model, Network, Rbf, Vote
+from sixmascan.terms import BASE_QUESTIONS, SCALE
 
 # The channels after MARGIN: the score, then the weighted total of the first layer or, for a second
 # layer that needs them apart, each learner's output.

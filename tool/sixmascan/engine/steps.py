@@ -4,19 +4,19 @@ Steps hand numbers to each other through channels, which hold a float for each w
 rows, which hold a bit for each window of the batch.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable, Hashable, Sequence
-from functools import cached_property
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
-import numpy as np
-from numpy.typing import NDArray
-
-from sixmascan.jit.cpu import current_cpu
-from sixmascan.jit.kernel import Arguments, Kernel, Record, aligned_empty, compiled
+from sixmascan.jit.compiler import compiled
+from sixmascan.jit.kernel import Arguments, Kernel, Record
 from sixmascan.jit.values import F32, I32, I64, Pointer, Value
 
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
 MARGIN = 0  # the channel in which a fold model leaves its margin
-_LARGEST_BATCH = 512
 
 
 class Step:
@@ -38,45 +38,6 @@ class Step:
         return self.kernel.address, self.arguments.address
 
 
-class Kept(NamedTuple):
-    """The sites that no step dropped. Each has a column."""
-
-    centres: NDArray[np.int32]
-    windows: NDArray[np.uint64]  # the strong bits and the keto bits, as in `terms`
-    channels: NDArray[np.float32]
-
-
-class Program:
-    """Stages, each a list of steps. Every batch goes through one stage before the next begins."""
-
-    def __init__(self, stages: Sequence[Sequence[Step]], channels: int) -> None:
-        self._steps = [step for stage in stages for step in stage]
-        self._stage_starts = np.cumsum([0, *map(len, stages)])
-        self._rows = max(step.rows for step in self._steps), current_cpu().width
-        self._channels, self._run = channels, compiled(_run_stages)
-
-    @cached_property
-    def _calls(self) -> NDArray[np.int64]:
-        return np.array([step.call for step in self._steps])
-
-    def run(self, source: Step, most: int) -> Kept:
-        """Take sites from `source`, which has at most so many, until a call of it adds none.
-
-        Those of each call go through the first stage at once, while they are in cache. The next
-        call's then take the places of the dropped ones.
-        """
-        capacity = (most // _LARGEST_BATCH + 2) * _LARGEST_BATCH
-        centres, windows = np.empty(capacity, np.int32), aligned_empty((2, capacity), np.uint64)
-        values = aligned_empty((self._channels, capacity), np.float32)
-        rows = aligned_empty(self._rows, np.uint8)
-        batch = 0, 0, 0, centres, windows[0], windows[1], values, capacity, rows
-        stages = self._calls, self._stage_starts, len(self._stage_starts) - 1
-        arguments = Arguments(*batch, *source.call, self._channels, *stages)
-        self._run(arguments)
-        count = arguments.array[0]
-        return Kept(centres[:count], windows[:, :count], values[:, :count])
-
-
 class Batch:
     """A step's view of the batch in hand: the first of the arguments that `Program.run` packs."""
 
@@ -96,7 +57,7 @@ class Batch:
         return self.whole_channel(number) + self.first
 
 
-def _run_stages(k: Kernel) -> None:
+def run_stages(k: Kernel) -> None:
     given = k.arguments
     batch = Batch(k, given)
     source, channels = (given.array(I64), given.array(I64)), given.integer()

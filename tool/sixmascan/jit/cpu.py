@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import os
 from functools import cache, reduce
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import llvmlite.binding as llvm
-import numpy as np
-from numpy.typing import NDArray
 
 from sixmascan.errors import UsageError
 from sixmascan.jit.values import BIT, I8, I32, I64, Pointer, Type, Value
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 _AVX2 = ("avx2", "bmi", "bmi2", "popcnt")
 _AVX512 = (*_AVX2, "avx512f", "avx512bw", "avx512dq", "avx512vl")
@@ -66,7 +68,7 @@ class Cpu(NamedTuple):
 
     def arrange_tables(self, tables: NDArray[np.uint8]) -> NDArray[np.uint8]:
         """Prepare tables (along the last axis: 16, 32 or 64 bytes) for `look_up_bytes`."""
-        arranged = np.array(tables, order="C")
+        arranged = tables.copy()
         if self._shuffles_in_sixteens:
             arranged[..., _PART:] ^= tables[..., :-_PART]
         return arranged

@@ -1,27 +1,22 @@
-"""Kernels: control flow, arguments, and compiling to machine code in memory.
+"""Kernels: control flow and arguments.
 
 A kernel takes one pointer, to a record of 8-byte arguments. `Arguments` fills a record from Python
-values, and `Kernel.argument` reads them back in the same order.
+values, and `Kernel.arguments` reads them back in the same order.
 """
 
 from __future__ import annotations
 
 import ctypes
 import struct
-import threading
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache, cached_property, partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import llvmlite.binding as llvm
-import numpy as np
-from numpy.typing import NDArray
-
-from sixmascan.jit.cpu import Cpu, current_cpu, host_architecture
+from sixmascan.jit.cpu import Cpu
 from sixmascan.jit.values import F64, I64, Code, Operand, Pointer, Type, Value
 
-_FUNCTION = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p)
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 
 class Arguments:
@@ -29,18 +24,18 @@ class Arguments:
 
     def __init__(self, *values: float | NDArray[Any]) -> None:
         self._values = values
-        self.array = np.array([self._pack(value) for value in values], np.int64)
-        self.address = self.array.ctypes.data
+        self.array = (ctypes.c_int64 * len(values))(*map(self._pack, values))
+        self.address = ctypes.addressof(self.array)
 
     @staticmethod
     def _pack(value: float | NDArray[Any]) -> int:
-        if isinstance(value, np.ndarray):
-            if not value.flags.c_contiguous:
-                raise ValueError("a kernel's arrays must be contiguous")
-            return value.ctypes.data
         if isinstance(value, float):
             return struct.unpack("q", struct.pack("d", value))[0]
-        return value
+        if isinstance(value, int):
+            return value
+        if not value.flags.c_contiguous:
+            raise ValueError("a kernel's arrays must be contiguous")
+        return value.ctypes.data
 
 
 class Record:
@@ -132,90 +127,3 @@ class Kernel(Code):
     def text(self, name: str) -> str:
         body = "\n".join([*self._allocations, *self.lines])
         return f"define void @{name}(ptr %own, ptr %callers) nounwind {{\n{body}\nret void\n}}\n"
-
-
-class Compiled:
-    """Machine code, made when it is first needed. Calling it releases the GIL."""
-
-    def __init__(self, locate: Callable[[], int]) -> None:
-        self._locate = locate
-
-    @cached_property
-    def address(self) -> int:
-        return self._locate()
-
-    def __call__(self, arguments: Arguments) -> None:
-        _FUNCTION(self.address)(arguments.address, None)
-
-
-def target_machine(cpu: Cpu) -> llvm.TargetMachine:
-    if cpu.architecture in ("", host_architecture()):
-        llvm.initialize_native_target()
-        llvm.initialize_native_asmprinter()
-        triple = llvm.get_process_triple()
-    else:
-        llvm.initialize_all_targets()
-        llvm.initialize_all_asmprinters()
-        triple = f"{cpu.architecture}-unknown-linux-gnu"
-    features = ",".join(f"+{feature}" for feature in cpu.features)
-    return llvm.Target.from_triple(triple).create_target_machine(features=features, opt=1, jit=True)
-
-
-def write_module(kernel: Kernel, name: str, machine: llvm.TargetMachine) -> llvm.ModuleRef:
-    module = llvm.parse_assembly(kernel.text(name))
-    # Kernels are written as they should run. All they need is their variables put in registers.
-    passes = llvm.create_new_function_pass_manager()
-    passes.add_sroa_pass()
-    builder = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options())
-    function = module.get_function(name)
-    passes.run(function, builder)
-    if not kernel.hot:
-        function.add_function_attribute("noinline")  # which LLVM requires beside the next
-        function.add_function_attribute("optnone")
-    return module
-
-
-class _Compiler:
-    def __init__(self, cpu: Cpu) -> None:
-        self._cpu, self._machine = cpu, target_machine(cpu)
-        self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), self._machine)
-        self._compiled: dict[Hashable, Compiled] = {}
-        self._waiting: list[llvm.ModuleRef] = []
-
-    def compile(self, write: Callable[..., None], settings: tuple[Hashable, ...]) -> Compiled:
-        if (write, settings) not in self._compiled:
-            kernel, name = Kernel(self._cpu), f"{write.__name__}{len(self._compiled)}"
-            write(kernel, *settings)
-            self._waiting.append(write_module(kernel, name, self._machine))
-            self._compiled[write, settings] = Compiled(partial(self._locate, name))
-        return self._compiled[write, settings]
-
-    def _locate(self, name: str) -> int:
-        with _compiling:
-            # As one module, since LLVM takes a millisecond or two to start on each.
-            if self._waiting:
-                module = self._waiting.pop()
-                while self._waiting:
-                    module.link_in(self._waiting.pop())
-                self._engine.add_module(module)
-            return self._engine.get_function_address(name)
-
-
-_compiler = cache(_Compiler)
-_compiling = threading.Lock()
-
-
-def compiled(write: Callable[..., None], *settings: Hashable) -> Compiled:
-    """The machine code of `write(kernel, *settings)`, compiled once in a process."""
-    with _compiling:
-        return _compiler(current_cpu()).compile(write, settings)
-
-
-def aligned_empty(shape: tuple[int, ...], dtype: type) -> NDArray[Any]:
-    """An array that starts on a cache line, so that no vector in it straddles two."""
-    size = np.dtype(dtype).itemsize
-    for length in shape:
-        size *= length
-    raw = np.empty(size + 64, np.uint8)
-    skip = -raw.ctypes.data % 64
-    return raw[skip : skip + size].view(dtype).reshape(shape)

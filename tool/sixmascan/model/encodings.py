@@ -9,8 +9,7 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from sixmascan.model.stack import SPLITS
-from sixmascan.terms import BASES, FLANK, WIDTH
+from sixmascan.terms import BASES, FLANK, SPLITS, WIDTH
 
 Windows = NDArray[np.uint8]  # (n, WIDTH), upper-case ASCII; an unknown base is N
 

@@ -12,12 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sixmascan.errors import ModelError, UsageError
-from sixmascan.terms import SCALE, WIDTH
+from sixmascan.terms import BASE_QUESTIONS, SCALE, WIDTH
 
-# The seven ways to split four bases in two. Question number `position * 7 + split` asks
-# "is the base at this position of the window one of SPLITS[split]?".
-SPLITS = ("A", "C", "G", "T", "AC", "AG", "AT")
-BASE_QUESTIONS = WIDTH * len(SPLITS)
 TALLY_TERMS = 5
 LEAF = -1
 

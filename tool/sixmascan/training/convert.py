@@ -9,7 +9,7 @@ import numpy as np
 from sixmascan.model import stack
 from sixmascan.model.encodings import base_question, columns_of
 from sixmascan.model.stack import Boosted, Forest, Learner, Linear, Model, Network, Rbf, Vote
-from sixmascan.terms import BASES, WIDTH
+from sixmascan.terms import BASE_QUESTIONS, BASES, WIDTH
 from sixmascan.training import trees
 from sixmascan.training.learners import Estimator, Narrowed
 from sixmascan.training.trees import Node, Split
@@ -41,7 +41,7 @@ class _Questions:
             return question.terms[0], question.negated
         unused = (-1,) * (stack.TALLY_TERMS - len(question.terms))
         row = (question.needed, *question.terms, *unused)
-        number = stack.BASE_QUESTIONS + self._tallies.setdefault(row, len(self._tallies))
+        number = BASE_QUESTIONS + self._tallies.setdefault(row, len(self._tallies))
         return number, question.negated
 
     def tallies(self) -> Any:
