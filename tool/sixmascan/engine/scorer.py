@@ -63,7 +63,7 @@ def _answers(model: Model) -> list[Step]:
     )
 
 
-def _add_fold(model: Model, fold: Forest | Network, weight: float, channel: int) -> list[Step]:
+def add_fold(model: Model, fold: Forest | Network, weight: float, channel: int) -> list[Step]:
     link = above_zero if isinstance(model.second, Vote) else sigmoid
     questions = BASE_QUESTIONS + len(model.tallies)
     margin = sum_forest(fold, questions) if isinstance(fold, Forest) else run_network(fold)
@@ -74,7 +74,7 @@ def _first_layer(model: Model) -> list[Step]:
     steps = _answers(model)
     for channel, learner in enumerate(model.learners, _OUTPUTS):
         for fold in learner.folds:
-            steps += _add_fold(model, fold, 1 / len(learner.folds), channel)
+            steps += add_fold(model, fold, 1 / len(learner.folds), channel)
     return steps
 
 
@@ -115,7 +115,7 @@ def _weighted_stages(model: Model, second: Linear | Vote, cut: int) -> list[list
     ]
     # Those that can rule out the most for their cost go first. The order, and so the rounding,
     # does not depend on the cut.
-    folds.sort(key=lambda pair: -abs(pair[0]) / _cost(pair[1]))
+    folds.sort(key=lambda pair: -abs(pair[0]) / cost(pair[1]))
     best_rest, worst_so_far = sum(max(weight, 0) for weight, _ in folds), 0.0
     answers, stages = _answers(model), []
     steps: list[Step] = []
@@ -123,12 +123,12 @@ def _weighted_stages(model: Model, second: Linear | Vote, cut: int) -> list[list
         if worst_so_far < needed - best_rest and steps:
             stages.append([*answers, *steps, drop_below(total, needed - best_rest)])
             steps = []
-        steps += _add_fold(model, fold, weight, total)
+        steps += add_fold(model, fold, weight, total)
         best_rest -= max(weight, 0)
         worst_so_far += min(weight, 0)
     return [*stages, [*answers, *steps, *last]]
 
 
-def _cost(fold: Forest | Network) -> int:
+def cost(fold: Forest | Network) -> int:
     """Roughly, in nodes."""
     return len(fold.question) if isinstance(fold, Forest) else fold.hidden.size

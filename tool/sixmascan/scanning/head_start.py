@@ -1,7 +1,11 @@
-"""With a second thread, LLVM compiles a scan's kernels while Python imports numpy.
+"""Asking for a scan's kernels early, so that a second thread compiles them during the imports.
 
-So nothing that this module imports may import numpy.
+Importing numpy takes as long as compiling, so nothing that this module imports may import it.
 """
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
 
 from sixmascan.engine.curves import add_output, sigmoid
 from sixmascan.engine.rows import answer_bases
@@ -12,9 +16,12 @@ from sixmascan.formats.fasta_kernel import parse_text
 from sixmascan.formats.rows_kernel import write_rows
 from sixmascan.jit.compiler import compile_aside, compiled
 
+if TYPE_CHECKING:
+    from sixmascan.model.stack import Model
 
-def start_compiling(format_: str) -> None:
-    """Begin with the kernels that do not depend on the model."""
+
+def before_numpy(format_: str) -> None:
+    """Start on the kernels that do not depend on the model."""
     compiled(parse_text)
     compiled(find_sites)
     compiled(run_stages)
@@ -24,3 +31,11 @@ def start_compiling(format_: str) -> None:
     add_output(sigmoid, MARGIN, 0.0, 0.0, MARGIN)
     drop_below(MARGIN, 0.0)
     compile_aside()
+
+
+def with_model(model: Model) -> None:
+    """Go on to its smallest fold model's kernel, which as a rule serves the others too."""
+    from sixmascan.engine.scorer import add_fold, cost
+
+    folds = (fold for learner in model.learners for fold in learner.folds)
+    add_fold(model, min(folds, key=cost), 0.0, MARGIN)
