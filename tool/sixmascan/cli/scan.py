@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import os
 import sys
 import textwrap
 from contextlib import nullcontext
@@ -114,6 +115,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> None:
+    # A chunk's arrays are sized for the worst case and barely used, so huge pages would be wasted.
+    os.environ["NUMPY_MADVISE_HUGEPAGE"] = "0"
     format_ = args.format or format_of(args.output)
     # In this order, a second thread compiles while the first imports what comes next.
     if args.threads != 1:

@@ -11,8 +11,8 @@ from sixmascan.formats.fasta import Block, parse_fasta
 from sixmascan.formats.source import open_binary
 from sixmascan.terms import StrPath
 
-# Just under 2**18: a chunk's windows take 16 bytes a base, and from 4 MiB numpy makes a system
-# call for each array.
+# Just under 2**18: a chunk's windows take 16 bytes a base, and from 4 MiB numpy asks the system
+# for huge pages for each array.
 BLOCK_BYTES = 250_000
 _HEAD_BYTES = 1 << 16  # enough to tell what a file is
 
@@ -22,7 +22,7 @@ Progress = Callable[[int, int | None], object]  # the file's bytes read so far, 
 def read_blocks(
     path: StrPath, unique_names: bool = True, progress: Progress | None = None, large: bool = False
 ) -> Iterator[Block]:
-    size = BLOCK_BYTES * (2 if large else 1)
+    size = BLOCK_BYTES * (4 if large else 1)
     with open_binary(path) as source:
         head = source.read(_HEAD_BYTES)
         texts = fasta_blocks(head, source, path) or chain(
