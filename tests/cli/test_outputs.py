@@ -101,6 +101,26 @@ def test_a_signal_ends_a_run_whose_input_has_just_stalled(command, size):
     assert os.listdir() == ["genome.fa"]
 
 
+def test_a_signal_that_lands_in_a_finaliser_ends_the_run(command):
+    program = """if True:
+        import signal
+        from sixmascan.cli import run
+        from sixmascan.formats.output import OutputFile
+
+        class Signalling:
+            def __del__(self):
+                signal.raise_signal(signal.SIGTERM)
+
+        OutputFile.write = lambda *_: Signalling()
+        run()
+    """
+    Path("sites.bed").write_text("older")
+    arguments = sys.executable, "-c", program, *command, *OUTPUTS
+    run = subprocess.run(arguments, capture_output=True, check=False)
+    assert (run.returncode, run.stderr) == (128 + signal.SIGTERM, b"")
+    assert_only_the_older_file_is_left()
+
+
 def test_head_ends_the_run_quietly(command):
     Path("genome.fa").write_text(LONG)
     with start([*command, "--summary", "summary.json"]) as process:

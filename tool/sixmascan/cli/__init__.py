@@ -11,6 +11,7 @@ from typing import NoReturn
 
 from sixmascan import __version__
 from sixmascan.errors import SixmascanError, UsageError
+from sixmascan.formats.output import Outputs
 
 # Each is a module here: its docstring is the help, then EXAMPLES, add_arguments and main.
 COMMANDS = ("scan", "train", "evaluate", "models")
@@ -59,10 +60,19 @@ def run() -> NoReturn:
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) is not signal.SIG_IGN:
-            # An exception, so that unfinished outputs are removed on the way out.
-            signal.signal(number, lambda received, _frame: sys.exit(128 + received))
+            signal.signal(number, _stop)
     # Searching for cycles among the objects that imports create takes a tenth of a short scan.
     gc.set_threshold(100_000)
     status = main(sys.argv[1:])
     gc.freeze()
     sys.exit(status)
+
+
+def _stop(number: int, _frame: object) -> NoReturn:
+    """Not by an exception, which a finaliser would swallow and an import may turn into another."""
+    try:
+        Outputs.discard_all()
+        if os.isatty(2):
+            os.write(2, b"\r\x1b[K")  # erases a progress bar
+    finally:
+        os._exit(128 + number)

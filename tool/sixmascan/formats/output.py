@@ -13,7 +13,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 from sixmascan.errors import OutputError, UsageError
 from sixmascan.formats.columns import refuse_other_compressions
@@ -90,6 +90,8 @@ class _Draft:
 class Outputs:
     """`with Outputs() as outputs:` around a run. Any exception leaves older files as they were."""
 
+    _under_way: ClassVar[set["Outputs"]] = set()
+
     def __init__(self) -> None:
         self._files: list[OutputFile] = []
         self._drafts: dict[str, _Draft] = {}
@@ -122,6 +124,7 @@ class Outputs:
         self._outdated.append(os.fspath(path))
 
     def __enter__(self) -> "Outputs":
+        self._under_way.add(self)
         return self
 
     def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
@@ -129,12 +132,22 @@ class Outputs:
             if failure is None:
                 self._publish()
         finally:
-            for draft in self._drafts.values():
-                with suppress(OSError):
-                    os.unlink(draft.temporary)
+            self._discard()
+            self._under_way.remove(self)
             for file in self._files:
                 with suppress(OSError, OutputError):
                     file.close()
+
+    @classmethod
+    def discard_all(cls) -> None:
+        """For a process that will end without leaving its `with` blocks."""
+        for outputs in cls._under_way:
+            outputs._discard()
+
+    def _discard(self) -> None:
+        for draft in self._drafts.values():
+            with suppress(OSError):
+                os.unlink(draft.temporary)
 
     def _publish(self) -> None:
         for file in self._files:
