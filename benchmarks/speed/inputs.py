@@ -1,4 +1,4 @@
-"""Inputs of other shapes and sizes, made from the genome's own bases."""
+"""Inputs of other shapes and sizes, made from the genome's own known bases."""
 
 import gzip
 import shutil
@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sixmascan.formats.genome import read_records
+from sixmascan.terms import UNKNOWN
 
 _LINE = 60
 
@@ -17,7 +18,7 @@ class Inputs:
     def __init__(self, genome: Path, folder: Path) -> None:
         self._folder = folder
         self._records = list(read_records(genome))
-        self._bases = np.concatenate([bases for _, bases in self._records])
+        self._bases = np.concatenate([bases[bases != UNKNOWN] for _, bases in self._records])
         self.plain = self._fasta("genome.fa", self._records)
 
     def gzipped(self) -> Path:
