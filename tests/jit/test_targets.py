@@ -38,7 +38,7 @@ def assembly(cpu):
     for write, *settings in KERNELS + forests:
         kernel = Kernel(cpu)
         write(kernel, *settings)
-        module = write_module(kernel, "kernel", machine)
+        module = write_module({"kernel": kernel}, machine)
         module.verify()
         text += machine.emit_assembly(module)
     return text

@@ -32,9 +32,10 @@ def test_it_asks_for_just_the_kernels_that_a_default_scan_needs(format_):
         from sixmascan.cli import main
         from sixmascan.jit import compiler
         write_module = compiler.write_module
-        def tell(kernel, name, machine):
-            print(name.rstrip("0123456789"), "sixmascan.scanning.scan" in sys.modules, sep=":")
-            return write_module(kernel, name, machine)
+        def tell(kernels, machine):
+            for name in kernels:
+                print(name.rstrip("0123456789"), "sixmascan.scanning.scan" in sys.modules, sep=":")
+            return write_module(kernels, machine)
         compiler.write_module = tell
         main(sys.argv[1:])
     """

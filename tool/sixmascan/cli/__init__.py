@@ -63,9 +63,8 @@ def run() -> NoReturn:
             signal.signal(number, _stop)
     # Searching for cycles among the objects that imports create takes a tenth of a short scan.
     gc.set_threshold(100_000)
-    status = main(sys.argv[1:])
-    gc.freeze()
-    sys.exit(status)
+    # Every output is closed or flushed by then, and taking Python apart would add a few percent.
+    os._exit(main(sys.argv[1:]))
 
 
 def _stop(number: int, _frame: object) -> NoReturn:

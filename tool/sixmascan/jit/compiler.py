@@ -2,7 +2,7 @@
 
 import ctypes
 import threading
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from functools import cache, cached_property, partial
 
 import llvmlite.binding as llvm
@@ -40,15 +40,14 @@ def target_machine(cpu: Cpu) -> llvm.TargetMachine:
     return llvm.Target.from_triple(triple).create_target_machine(features=features, opt=1, jit=True)
 
 
-def write_module(kernel: Kernel, name: str, machine: llvm.TargetMachine) -> llvm.ModuleRef:
-    module = llvm.parse_assembly(kernel.text(name))
-    # Kernels are written as they should run. All they need is their variables put in registers.
-    passes = llvm.create_new_function_pass_manager()
-    passes.add_sroa_pass()
+def write_module(kernels: Mapping[str, Kernel], machine: llvm.TargetMachine) -> llvm.ModuleRef:
+    module = llvm.parse_assembly("".join(kernel.text(name) for name, kernel in kernels.items()))
     builder = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options())
-    function = module.get_function(name)
-    passes.run(function, builder)
-    if not kernel.hot:
+    # Kernels are written as they should run. All they need is their variables put in registers.
+    passes = llvm.create_new_module_pass_manager()
+    passes.add_sroa_pass()
+    passes.run(module, builder)
+    for function in (module.get_function(name) for name, x in kernels.items() if not x.hot):
         function.add_function_attribute("noinline")  # which LLVM requires beside the next
         function.add_function_attribute("optnone")
     return module
@@ -59,14 +58,14 @@ class _Compiler:
         self._cpu, self._machine = cpu, target_machine(cpu)
         self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), self._machine)
         self._compiled: dict[Hashable, Compiled] = {}
-        self._waiting: list[llvm.ModuleRef] = []
+        self._waiting: dict[str, Kernel] = {}
         self.aside = False
 
     def compile(self, write: Callable[..., None], settings: tuple[Hashable, ...]) -> Compiled:
         if (write, settings) not in self._compiled:
             kernel, name = Kernel(self._cpu), f"{write.__name__}{len(self._compiled)}"
             write(kernel, *settings)
-            self._waiting.append(write_module(kernel, name, self._machine))
+            self._waiting[name] = kernel
             self._compiled[write, settings] = Compiled(partial(self._locate, name))
             if self.aside:
                 self.start()
@@ -81,10 +80,8 @@ class _Compiler:
     def _hand_over(self) -> None:
         # As one module, since LLVM takes a millisecond or two to start on each.
         if self._waiting:
-            module = self._waiting.pop()
-            while self._waiting:
-                module.link_in(self._waiting.pop())
-            self._engine.add_module(module)
+            self._engine.add_module(write_module(self._waiting, self._machine))
+            self._waiting.clear()
 
     def _locate(self, name: str) -> int:
         with _compiling:
