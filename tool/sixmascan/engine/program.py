@@ -1,5 +1,6 @@
 """Running stages of steps on sites."""
 
+import threading
 from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -32,24 +33,39 @@ class Program:
         self._stage_starts = np.cumsum([0, *map(len, stages)])
         self._rows = max(step.rows for step in self._steps), current_cpu().width
         self._channels, self._run = channels, compiled(run_stages)
+        self._per_thread = threading.local()
 
     @cached_property
     def _calls(self) -> NDArray[np.int64]:
         return np.array([step.call for step in self._steps])
 
-    def run(self, source: Step, most: int) -> Kept:
+    def run(self, source: Step, most: int, borrow: bool = False) -> Kept:
         """Take sites from `source`, which has at most so many, until a call of it adds none.
 
         Those of each call go through the first stage at once, while they are in cache. The next
-        call's then take the places of the dropped ones.
+        call's then take the places of the dropped ones. With `borrow`, the result lasts only until
+        this thread's next run.
         """
         capacity = (most // _LARGEST_BATCH + 2) * _LARGEST_BATCH
-        centres, windows = np.empty(capacity, np.int32), aligned_empty((2, capacity), np.uint64)
-        values = aligned_empty((self._channels, capacity), np.float32)
+        centres, windows, values = self._borrowed(capacity) if borrow else self._room(capacity)
         rows = aligned_empty(self._rows, np.uint8)
-        batch = 0, 0, 0, centres, windows[0], windows[1], values, capacity, rows
+        batch = 0, 0, 0, centres, windows[0], windows[1], values, len(centres), rows
         stages = self._calls, self._stage_starts, len(self._stage_starts) - 1
         arguments = Arguments(*batch, *source.call, self._channels, *stages)
         self._run(arguments)
         count = arguments.array[0]
         return Kept(centres[:count], windows[:, :count], values[:, :count])
+
+    def _room(self, capacity: int) -> Kept:
+        return Kept(
+            np.empty(capacity, np.int32),
+            aligned_empty((2, capacity), np.uint64),
+            aligned_empty((self._channels, capacity), np.float32),
+        )
+
+    def _borrowed(self, capacity: int) -> Kept:
+        """Where most sites are dropped, little of it is touched, and new room means new pages."""
+        room = getattr(self._per_thread, "room", None)
+        if room is None or len(room.centres) < capacity:
+            room = self._per_thread.room = self._room(capacity)
+        return room

@@ -43,7 +43,7 @@ class Scorer:
             self._program = Program([steps], _OUTPUTS + len(model.learners))
 
     def score(self, search: Search) -> Scored:
-        centres, windows, channels = self._program.run(search, search.most)
+        centres, windows, channels = self._program.run(search, search.most, bool(self._cut))
         millionths = np.rint(channels[_SCORE]).astype(np.int32)
         if not self._cut:
             return Scored(centres, windows, millionths)

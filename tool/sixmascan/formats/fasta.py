@@ -20,7 +20,6 @@ from sixmascan.formats.fasta_kernel import (
     LINE,
     NAME,
     REFUSED,
-    RUN,
     parse_text,
 )
 from sixmascan.formats.sniff import describe
@@ -84,13 +83,15 @@ def parse_fasta(texts: Iterable[bytes], path: StrPath, unique_names: bool) -> It
     memory = np.array([LINE, 1, 0], np.int64)  # the state, the line and the byte before
     seen: set[str] = set()
     head, unfinished_name = b"", b""
+    counts, longest = np.empty(4, np.int64), -1
     for text in chain(texts, [b"\n"]):
         head = head or text
-        padded = np.frombuffer(text + bytes(RUN), np.uint8)
-        bases, letters = np.empty_like(padded), np.empty_like(padded)
-        headers, counts = np.empty((len(text) // 2 + 2, 2), np.int64), np.empty(4, np.int64)
+        given, bases = np.frombuffer(text, np.uint8), np.empty(len(text), np.uint8)
+        if len(text) > longest:
+            longest = len(text)
+            letters, headers = np.empty_like(bases), np.empty((longest // 2 + 2, 2), np.int64)
         compiled(parse_text)(
-            Arguments(padded, len(text), _RULES, memory, bases, letters, headers, counts)
+            Arguments(given, len(text), _RULES, memory, bases, letters, headers, counts)
         )
         taken, base_count, letter_count, header_count = counts.tolist()
         (starts, lines), (state, line, _) = headers[:header_count].T, memory.tolist()

@@ -7,7 +7,7 @@ from sixmascan.jit.kernel import Kernel
 from sixmascan.jit.values import I8, I64, Value
 from sixmascan.terms import BORDER
 
-RUN = 64
+_RUN = 64
 LINE, BASES, BEFORE_NAME, NAME, DESCRIPTION, BOM_1, BOM_2, REFUSED = range(8)
 
 
@@ -20,8 +20,8 @@ def parse_text(k: Kernel) -> None:
     end = k.variable(I64, size)
 
     with k.repeat(lambda: at.now < end.now):
-        with k.when(state.now < BEFORE_NAME):
-            run = (text + at.now).of(I8.times(RUN)).now & ~0x20
+        with k.when((state.now < BEFORE_NAME) & (at.now < size - _RUN)):
+            run = (text + at.now).of(I8.times(_RUN)).now & ~0x20
             (bases + base_count.now).of(run.type).now = run
             length = (~_is_one_of(run, b"ACGTN").bits()).trailing_zeros()
             with k.when(length > 0):
