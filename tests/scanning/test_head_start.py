@@ -44,3 +44,23 @@ def test_it_asks_for_just_the_kernels_that_a_default_scan_needs(format_):
     assert len(needed) > 5
     ahead = printed_by(program, *arguments, "--threads", "2")
     assert sorted(ahead) == sorted(f"{name}:False" for name in needed)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_the_library_that_is_preloaded_is_llvmlite_s_own():
+    program = """if True:
+        import threading
+        from sixmascan.jit.preload import preload_llvm
+
+        def loaded():
+            return {line.split()[-1] for line in open("/proc/self/maps") if "libllvmlite" in line}
+
+        print(len(loaded()))
+        preload_llvm()
+        for thread in threading.enumerate()[1:]:
+            thread.join()
+        print(len(loaded()))
+        import llvmlite.binding
+        print(len(loaded()))
+    """
+    assert printed_by(program) == ["0", "1", "1"]

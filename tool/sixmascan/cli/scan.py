@@ -118,8 +118,11 @@ def main(args: argparse.Namespace) -> None:
     # A chunk's arrays are sized for the worst case and barely used, so huge pages would be wasted.
     os.environ["NUMPY_MADVISE_HUGEPAGE"] = "0"
     format_ = args.format or format_of(args.output)
-    # In this order, a second thread compiles while the first imports what comes next.
+    # In this order, a second thread runs LLVM while the first imports what comes next.
     if args.threads != 1:
+        from sixmascan.jit.preload import preload_llvm
+
+        preload_llvm()
         from sixmascan.scanning import head_start
 
         head_start.before_numpy(format_)
