@@ -27,7 +27,7 @@ requirements:
     - biopython >=1.83
     - jinja2 >=3.1
     - joblib >=1.4
-    - llvmlite >=0.45
+    - llvmlite >=0.48
     - numpy >=1.26
     - pysam >=0.22
     - python-isal >=1.6
