@@ -12,7 +12,7 @@ from xopen import zstd
 
 from sixmascan.errors import InputError
 from sixmascan.formats import bgzf
-from sixmascan.formats.source import open_binary
+from sixmascan.formats.source import Rejoined, open_binary
 
 TEXT = b">chr1\n" + bytes(random.Random(1).choices(b"ACGT", k=150_000)) + b"\n"
 COMPRESSORS = {
@@ -129,3 +129,21 @@ def test_what_cannot_be_opened_is_named(tmp_path, monkeypatch, name, cause):
     monkeypatch.chdir(tmp_path)
     with pytest.raises(InputError, match=f"^{name}: .*{cause}"):
         read(name)
+
+
+def test_a_pipe_is_read_once_a_call_so_that_a_signal_need_not_wait_for_more():
+    class Stalling(io.RawIOBase):
+        reads = 0
+
+        def readable(self):
+            return True
+
+        def readinto(self, buffer):
+            self.reads += 1
+            assert self.reads == 1, "this read would block"
+            buffer[:4] = b"ACGT"
+            return 4
+
+    buffer = bytearray(1 << 20)
+    assert Rejoined(b"", io.BufferedReader(Stalling())).readinto(buffer) == 4
+    assert buffer[:4] == b"ACGT"
