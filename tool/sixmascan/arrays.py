@@ -1,5 +1,6 @@
 """What numpy lacks."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -17,9 +18,7 @@ def ranges(first: Integers | int, past: Integers) -> tuple[Integers, Integers]:
 
 def aligned_empty(shape: tuple[int, ...], dtype: type) -> NDArray[Any]:
     """An array that starts on a cache line, so that no vector in it straddles two."""
-    size = np.dtype(dtype).itemsize
-    for length in shape:
-        size *= length
+    size = np.dtype(dtype).itemsize * math.prod(shape)
     raw = np.empty(size + 64, np.uint8)
     skip = -raw.ctypes.data % 64
     return raw[skip : skip + size].view(dtype).reshape(shape)

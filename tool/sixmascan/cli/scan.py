@@ -128,14 +128,14 @@ def main(args: argparse.Namespace) -> None:
         head_start.before_numpy(format_)
     from sixmascan.model.store import load_model, model_path
 
-    _check_usage(args, model_path(args.model))
+    gathered = [path for path in (args.track, args.per_region, args.report) if path is not None]
+    _check_usage(args, gathered, model_path(args.model))
     model = load_model(args.model)
     if args.threads != 1:
         head_start.with_model(model)
     from sixmascan.scanning.export import write_sites
     from sixmascan.scanning.scan import scan
 
-    gathered = any(path is not None for path in (args.track, args.per_region, args.report))
     rows_on_screen = args.output == "-" and sys.stdout is not None and sys.stdout.isatty()
     with Outputs() as outputs, byte_progress(not rows_on_screen) as progress:
         result = scan(
@@ -167,14 +167,14 @@ def main(args: argparse.Namespace) -> None:
     print(closing_line(result.summary), file=sys.stderr)
 
 
-def _check_usage(args: argparse.Namespace, model_file: str) -> None:
+def _check_usage(args: argparse.Namespace, gathered: list[str], model_file: str) -> None:
     if args.bin_size < 1:
         raise UsageError(f"--bin-size must be at least 1, not {args.bin_size}")
     if args.per_region is not None and args.bed is None and not args.region:
         raise UsageError("--per-region has no regions to count in; add --bed or --region")
     indexes = index_paths(args.output) if args.index else ()
     check_outputs(
-        [args.output, *indexes, args.summary, args.track, args.per_region, args.report],
+        [args.output, *indexes, args.summary, *gathered],
         [args.genome, args.bed, model_file],
     )
 

@@ -83,13 +83,13 @@ def parse_fasta(texts: Iterable[bytes], path: StrPath, unique_names: bool) -> It
     memory = np.array([LINE, 1, 0], np.int64)  # the state, the line and the byte before
     seen: set[str] = set()
     head, unfinished_name = b"", b""
-    counts, longest = np.empty(4, np.int64), -1
+    counts = np.empty(4, np.int64)
+    letters, headers = np.empty(0, np.uint8), np.empty((0, 2), np.int64)
     for text in chain(texts, [b"\n"]):
         head = head or text
         given, bases = np.frombuffer(text, np.uint8), np.empty(len(text), np.uint8)
-        if len(text) > longest:
-            longest = len(text)
-            letters, headers = np.empty_like(bases), np.empty((longest // 2 + 2, 2), np.int64)
+        if len(text) > len(letters):
+            letters, headers = np.empty_like(bases), np.empty((len(text) // 2 + 2, 2), np.int64)
         compiled(parse_text)(
             Arguments(given, len(text), _RULES, memory, bases, letters, headers, counts)
         )
