@@ -16,9 +16,9 @@ def find_sites(k: Kernel) -> None:
     given, batch = k.arguments, Batch(k)
     bases, spans, span_count = given.array(I8), given.array(I64), given.integer()
     plus, minus = given.integer(), given.integer()
-    all_centres, state = given.array(I32), given.array(I64)
+    state, listed, all_centres = given.array(I64), given.integer(), given.array(I32)
     before = batch.count.now
-    sites, all_centres = k.variable(I64, before), all_centres + (state[SITES] - before)
+    sites = k.variable(I64, before)
 
     with k.repeat(lambda: (state[SPAN] < span_count) & (sites.now - before < _ROUND - STEP)):
         span = spans + state[SPAN] * 2
@@ -47,8 +47,11 @@ def find_sites(k: Kernel) -> None:
             with k.each_set_bit(found.now) as i:
                 for bits, (low, high) in zip((batch.strong, batch.keto), halves, strict=True):
                     bits[sites.now] = low >> i | high << (~i & 63)
-                batch.centres[sites.now] = all_centres[sites.now] = (first + i).to(I32)
+                batch.centres[sites.now] = (first + i).to(I32)
                 sites.now += 1
+    with k.when(listed.differs(0)), k.loop(0, sites.now - before, STEP) as i:
+        centres = (batch.centres + before + i).of(I32.times(STEP)).now
+        (all_centres + state[SITES] + i).of(centres.type).now = centres
     state[SITES] += sites.now - before
     batch.count.now = sites.now
 

@@ -23,7 +23,7 @@ def write_sites(
     def texts(workers: Workers) -> Iterator[memoryview]:
         # The header waits for the first row, so that a genome that is refused prints nothing.
         header = [memoryview(writer.header)]
-        for sites, parts in scan.map(writer.parts, workers):
+        for sites, parts in scan.map(writer.parts, workers, list_scored=bool(observers)):
             for observe in observers:
                 observe(sites)
             for rows in parts:

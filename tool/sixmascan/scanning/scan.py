@@ -99,15 +99,20 @@ class Scan:
                 # Without the chunk, or a list of the batches would hold the whole genome.
                 yield Sites(x.pieces, x.centres, x.bits, x.millionths, x.cut)
 
-    def map(self, make: Callable[[Sites], Made], workers: Workers) -> Iterator[tuple[Sites, Made]]:
-        """Each batch with what `make` makes of it, which it does in the thread that scored it."""
+    def map(
+        self, make: Callable[[Sites], Made], workers: Workers, list_scored: bool = False
+    ) -> Iterator[tuple[Sites, Made]]:
+        """Each batch with what `make` makes of it, which it does in the thread that scored it.
+
+        `Sites.scored` would take most of a batch's memory, so it is empty without `list_scored`.
+        """
         if self._begun:
             raise UsageError("a scan can be read only once; call sixmascan.scan again")
         self._begun = True
         scorer = Scorer(self.model, 0 if self.all_sites else self.cut)
 
         def work(chunk: Chunk) -> tuple[Sites, Made, dict[str, int]]:
-            sites, counts = self._score(chunk, scorer)
+            sites, counts = self._score(chunk, scorer, list_scored)
             return sites, make(sites), counts
 
         totals: Counter[str] = Counter()
@@ -131,20 +136,20 @@ class Scan:
         """The BED's rows and then the typed regions, known from the first batch on."""
         return None if isinstance(self._chunks, Chunker) else self._chunks.regions
 
-    def _score(self, chunk: Chunk, scorer: Scorer) -> tuple[Sites, dict[str, int]]:
+    def _score(self, chunk: Chunk, scorer: Scorer, listed: bool) -> tuple[Sites, dict[str, int]]:
         pieces = chunk.pieces
         spans = np.column_stack([pieces.at, pieces.at + (pieces.end - pieces.start)])
-        search = Search(chunk.bases, spans, self.strand)
+        search = Search(chunk.bases, spans, self.strand, listed)
         x = scorer.score(search)
         sites = Sites(
             pieces, x.centres, x.windows, x.millionths, self.cut, search.centres, chunk.bases
         )
-        counts = {"scored": len(sites.scored), "calls": int(np.count_nonzero(sites.call))}
+        counts = {"scored": search.count, "calls": int(np.count_nonzero(sites.call))}
         scorable = search
-        if not counts["scored"] and self.strand != "both":
+        if not search.count and self.strand != "both":
             scorable = Search(chunk.bases, spans)  # the other strand may have sites
             scorer.score(scorable)
-        return sites, {**counts, **search.skipped, "scorable": len(scorable.centres)}
+        return sites, {**counts, **search.skipped, "scorable": scorable.count}
 
     def _summarise(self, totals: Counter[str]) -> Summary:
         lengths, chunks = self.sequences.lengths, self._chunks
