@@ -1,5 +1,12 @@
 """The errors that users can cause. Each message is one line: where, the cause and the remedy."""
 
+_SHOWN = 40
+
+
+def shown(text: str) -> str:
+    """A user's text, fit for a one-line message."""
+    return repr(text if len(text) <= _SHOWN else text[:_SHOWN] + "...")
+
 
 class SixmascanError(Exception):
     """Base of every error that sixmascan raises on purpose."""

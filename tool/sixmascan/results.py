@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,16 +14,14 @@ from sixmascan.terms import BASE_OF_BITS, FLANK, SCALE, WIDTH
 SCHEMA_VERSION = 1
 
 
-@dataclass(frozen=True)
-class Sequences:
+class Sequences(NamedTuple):
     """A genome's records, in its own order."""
 
     names: list[str]
     lengths: NDArray[np.int64]
 
 
-@dataclass(frozen=True)
-class Pieces:
+class Pieces(NamedTuple):
     """The stretches of sequence that one chunk covers, in genome order."""
 
     names: list[str]

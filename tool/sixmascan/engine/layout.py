@@ -4,8 +4,8 @@ Shallow trees are padded to complete ones, where the path from the root spells t
 Trees of any other shape become ladders. docs/architecture.md works through both.
 """
 
-from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,14 +22,12 @@ NEVER, ALWAYS = 0, 1  # the two rows before the ladders' own
 _BUNDLE = 8
 
 
-@dataclass(frozen=True)
-class Complete:
+class Complete(NamedTuple):
     questions: NDArray[np.int16]  # [tree, node]; the root is 1, and n has children 2n and 2n + 1
     tables: NDArray[np.float32]  # [tree, leaf]
 
 
-@dataclass(frozen=True)
-class Ladders:
+class Ladders(NamedTuple):
     # [rung, 4]: the question, the rung's row, and the rows that it copies on yes and on no.
     rungs: NDArray[np.int64]
     # [piece, 2]: the number of rungs to work out before this piece, and its first row.

@@ -1,7 +1,7 @@
 """Turning a model into steps, and running them on sites."""
 
 import math
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,8 +23,7 @@ from sixmascan.terms import BASE_QUESTIONS, SCALE
 _SCORE, _OUTPUTS = 1, 2
 
 
-@dataclass(frozen=True)
-class Scored:
+class Scored(NamedTuple):
     centres: NDArray[np.int32]
     windows: NDArray[np.uint64]
     millionths: NDArray[np.int32]

@@ -2,8 +2,8 @@
 
 import re
 
-from sixmascan.errors import InputError
-from sixmascan.formats.table import Shape, shown
+from sixmascan.errors import InputError, shown
+from sixmascan.formats.table import Shape
 from sixmascan.terms import StrPath
 
 _MAX_DIGITS = 15

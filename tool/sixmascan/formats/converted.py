@@ -5,7 +5,7 @@ import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from sixmascan.errors import InputError
 from sixmascan.formats.fasta import LETTERS
@@ -23,8 +23,7 @@ _NO_ACCESSION = re.compile(r"\W*(unknown.*|xxx.*|urn\.local.*)?\W*", re.IGNORECA
 _Lines = Iterator[tuple[int, str]]
 
 
-@dataclass(frozen=True)
-class _FlatFormat:
+class _FlatFormat(NamedTuple):
     name: str
     first: str  # the keyword of a record's first line
     naming: tuple[str, ...]  # the lines that Biopython takes a record's name from

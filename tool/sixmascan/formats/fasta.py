@@ -4,13 +4,13 @@ It is a kernel, so that its time follows the bases and not the lines or the reco
 """
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sixmascan.errors import InputError
+from sixmascan.errors import InputError, shown
 from sixmascan.formats.fasta_kernel import (
     BASES,
     BEFORE_NAME,
@@ -23,7 +23,6 @@ from sixmascan.formats.fasta_kernel import (
     parse_text,
 )
 from sixmascan.formats.sniff import describe
-from sixmascan.formats.table import shown
 from sixmascan.jit.compiler import compiled
 from sixmascan.jit.kernel import Arguments
 from sixmascan.terms import BORDER, UNKNOWN, StrPath
@@ -69,8 +68,7 @@ def _rules() -> NDArray[np.uint8]:
 _RULES = _rules()
 
 
-@dataclass(frozen=True)
-class Block:
+class Block(NamedTuple):
     """A stretch of the stream, and the sequences that begin in it."""
 
     bases: NDArray[np.uint8]

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from sixmascan.errors import InputError
-from sixmascan.formats.table import Shape, read_lines, read_rows, shown
+from sixmascan.errors import InputError, shown
+from sixmascan.formats.table import Shape, read_lines, read_rows
 from sixmascan.terms import StrPath
 
 _LABELS = {

@@ -11,9 +11,9 @@ from itertools import chain, islice
 import numpy as np
 from numpy.typing import NDArray
 
-from sixmascan.errors import InputError, UsageError
+from sixmascan.errors import InputError, UsageError, shown
 from sixmascan.formats.bed import BED, interval, is_gff, whole_number
-from sixmascan.formats.table import Line, Row, read_lines, read_rows, shown, split
+from sixmascan.formats.table import Line, Row, read_lines, read_rows, split
 from sixmascan.terms import StrPath
 
 METHYLATED, UNMETHYLATED, UNCERTAIN = 1, 0, -1

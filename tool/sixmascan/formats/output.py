@@ -12,8 +12,7 @@ import stat
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 from sixmascan.errors import OutputError, UsageError
 from sixmascan.formats.columns import refuse_other_compressions
@@ -81,8 +80,7 @@ class OutputFile(io.FileIO):
             super().close()
 
 
-@dataclass(frozen=True)
-class _Draft:
+class _Draft(NamedTuple):
     temporary: str
     target: str | None  # the file that it replaces; None if it is copied through instead
 

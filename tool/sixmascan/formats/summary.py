@@ -2,7 +2,6 @@
 
 import json
 import os
-from html import escape
 from typing import Any
 
 from sixmascan.results import Summary
@@ -41,6 +40,8 @@ def summary_json(summary: Summary, path: StrPath) -> str:
 
 
 def _multiqc_table(summary: Summary, sample: str) -> dict[str, Any]:
+    from html import escape
+
     values = summary.as_json() | {"skipped": summary.adenines - summary.scored}
     # MultiQC puts names into its page as HTML.
     sample, values["model"] = escape(sample, quote=False), escape(summary.model, quote=False)

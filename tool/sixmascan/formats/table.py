@@ -17,7 +17,6 @@ MAX_LINE = 1 << 20
 MAX_LINES_ABOVE = 50  # titles and the header, above the first row
 
 _BLOCK = 1 << 18
-_SHOWN = 40
 _SEPARATORS = "\t,; "
 # Empty rows, comments (a spreadsheet's #N/A is none), UCSC's settings, and Excel's hint.
 _NO_ROW = re.compile(
@@ -121,11 +120,6 @@ def split(line: str, separator: str) -> list[str]:
     with suppress(csv.Error):  # a quote that does not enclose a field is part of it
         fields = next(csv.reader([line], delimiter=separator, skipinitialspace=True, strict=True))
     return [field.strip() for field in fields]
-
-
-def shown(text: str) -> str:
-    """A user's text, fit for a one-line message."""
-    return repr(text if len(text) <= _SHOWN else text[:_SHOWN] + "...")
 
 
 def _separators(line: str, shape: Shape) -> list[str]:

@@ -1,8 +1,8 @@
 """Cutting a genome into chunks that can be scored apart. Small sequences share a chunk."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,8 +14,7 @@ from sixmascan.terms import BORDER, FLANK
 _HELD_IN_MEMORY = 64 << 20
 
 
-@dataclass(frozen=True)
-class Chunk:
+class Chunk(NamedTuple):
     bases: NDArray[np.uint8]  # the pieces, and their flanks
     pieces: Pieces
 
@@ -68,7 +67,7 @@ def hold_back(chunks: Iterable[Chunk]) -> Iterator[Chunk]:
     from tempfile import SpooledTemporaryFile
 
     with SpooledTemporaryFile(_HELD_IN_MEMORY) as spool:
-        held = [(replace(x, bases=x.bases[:0].copy()), spool.write(x.bases.data)) for x in chunks]
+        held = [(x.pieces, spool.write(x.bases.data)) for x in chunks]
         spool.seek(0)
-        for chunk, size in held:
-            yield replace(chunk, bases=np.frombuffer(spool.read(size), np.uint8))
+        for pieces, size in held:
+            yield Chunk(np.frombuffer(spool.read(size), np.uint8), pieces)

@@ -60,5 +60,5 @@ def _chunks(path: StrPath, genome: IndexedGenome, stretches: Pieces) -> Iterator
     for chunk in Chunker(parse_fasta(texts(), path, unique_names=False)):
         pieces = chunk.pieces
         record, shift = stretches.record[pieces.record], stretches.start[pieces.record]
-        placed = replace(pieces, record=record, start=pieces.start + shift, end=pieces.end + shift)
+        placed = pieces._replace(record=record, start=pieces.start + shift, end=pieces.end + shift)
         yield Chunk(chunk.bases, placed)

@@ -8,9 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sixmascan.arrays import ranges
-from sixmascan.errors import InputError, UsageError
+from sixmascan.errors import InputError, UsageError, shown
 from sixmascan.formats.regions import Regions
-from sixmascan.formats.table import shown
 from sixmascan.results import Pieces, Sequences
 from sixmascan.terms import StrPath
 

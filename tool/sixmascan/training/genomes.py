@@ -6,10 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from sixmascan.errors import InputError
+from sixmascan.errors import InputError, shown
 from sixmascan.formats.genome import read_records
 from sixmascan.formats.measured import METHYLATED, UNCERTAIN, UNMETHYLATED, Measured
-from sixmascan.formats.table import shown
 from sixmascan.model.encodings import Windows
 from sixmascan.terms import FLANK, UNKNOWN, WIDTH, StrPath
 from sixmascan.training.labelled import counted
