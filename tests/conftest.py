@@ -2,7 +2,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from helpers import random_model
-from sixmascan.jit.cpu import usable_cpus
+from sixmascan.jit.backend import usable_cpus
 from sixmascan.model.file import to_bytes
 
 settings.register_profile(

@@ -12,7 +12,7 @@ import numpy as np
 from benchmarks.models import commands
 from benchmarks.models.bundle import CREDITS, MODELS
 from sixmascan.engine.scorer import first_layer
-from sixmascan.jit.cpu import usable_cpus
+from sixmascan.jit.backend import usable_cpus
 from sixmascan.model.file import to_bytes
 from sixmascan.model.stack import Boosted, Model
 from sixmascan.model.store import model_path

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from benchmarks.speed import cases, models, stages, threads, yardstick
 from benchmarks.speed.inputs import Inputs
 from benchmarks.speed.timing import Bench, Timed, print_table
-from sixmascan.jit.cpu import current_cpu
+from sixmascan.jit.compiler import current_cpu
 
 WINDOWS = 200_000
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from benchmarks.speed.inputs import Inputs
 from benchmarks.speed.timing import SIXMASCAN, Bench, Timed
 from benchmarks.speed.yardstick import rosaceae
-from sixmascan.jit.cpu import usable_cpus
+from sixmascan.jit.backend import usable_cpus
 
 Cases = Iterator[tuple[str, Timed]]
 

@@ -20,8 +20,7 @@ from sixmascan.formats.fasta import parse_fasta
 from sixmascan.formats.genome import BLOCK_BYTES
 from sixmascan.formats.output import OutputFile
 from sixmascan.formats.rows import RowWriter
-from sixmascan.jit.compiler import compiled
-from sixmascan.jit.cpu import current_cpu
+from sixmascan.jit.compiler import compiled, current_cpu
 from sixmascan.jit.kernel import Arguments, Kernel
 from sixmascan.terms import FLANK
 

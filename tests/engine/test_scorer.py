@@ -12,7 +12,7 @@ from helpers import random_forest, random_model, random_windows
 from sixmascan import score_windows
 from sixmascan.engine.scorer import Scorer, first_layer
 from sixmascan.engine.sites import whole_windows
-from sixmascan.jit.cpu import usable_cpus
+from sixmascan.jit.backend import usable_cpus
 from sixmascan.model import stack
 from sixmascan.terms import SPLITS
 

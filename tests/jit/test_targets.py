@@ -7,9 +7,10 @@ from sixmascan.engine.leaves import Tables
 from sixmascan.errors import UsageError
 from sixmascan.formats import fasta_kernel, rows_kernel
 from sixmascan.formats.columns import FORMATS
-from sixmascan.jit.compiler import target_machine, write_module
-from sixmascan.jit.cpu import CPUS, current_cpu
-from sixmascan.jit.kernel import Kernel
+from sixmascan.jit.backend import prepare, target_machine
+from sixmascan.jit.compiler import current_cpu
+from sixmascan.jit.cpu import CPUS
+from sixmascan.jit.kernel import Kernel, Source
 
 KERNELS = [
     (fasta_kernel.parse_text,),
@@ -38,7 +39,7 @@ def assembly(cpu):
     for write, *settings in KERNELS + forests:
         kernel = Kernel(cpu)
         write(kernel, *settings)
-        module = write_module({"kernel": kernel}, machine)
+        module = prepare(Source(kernel.text("kernel"), [] if kernel.hot else ["kernel"]), cpu)
         module.verify()
         text += machine.emit_assembly(module)
     return text

@@ -1,66 +1,88 @@
-"""With a second thread, kernels compile during the imports. Each test needs a fresh process."""
+"""On several threads, a helper process compiles the kernels. Each test needs a fresh process."""
 
+import platform
 import subprocess
 import sys
 
 import pytest
 
-from helpers import TEST_DATA
+from helpers import TEST_DATA, sixmascan
+
+pytestmark = pytest.mark.skipif(
+    (sys.platform, platform.machine()) != ("linux", "x86_64"), reason="no helper runs here"
+)
+
+SCAN = "scan", TEST_DATA / "genome.fa"
 
 
-def printed_by(program, *arguments):
-    return subprocess.check_output([sys.executable, "-c", program, *arguments], text=True).split()
-
-
-def test_compiling_begins_before_numpy_is_imported():
-    program = """if True:
-        import sys
+def helped(*options, before="pass", after="pass"):
+    """A scan on two threads: its rows, and whether the process had to import LLVM itself."""
+    program = f"""if True:
+        import os, signal, sys
         from sixmascan.cli import main
-        from sixmascan.jit import compiler
-        compiler.compile_aside = lambda: print("numpy" in sys.modules)
-        main(sys.argv[1:])
+        from sixmascan.jit import elf, helper
+        {before}
+        assert main(sys.argv[1:]) == 0
+        {after}
+        sys.exit(10 + ("llvmlite" in sys.modules))
     """
-    arguments = "scan", TEST_DATA / "genome.fa", "-o", "/dev/null"
-    assert printed_by(program, *arguments, "--threads", "2") == ["False"]
-    assert printed_by(program, *arguments) == []
+    command = [sys.executable, "-c", program, *SCAN, "--threads", "2", *options]
+    run = subprocess.run(command, capture_output=True, check=False, timeout=60)
+    assert run.returncode in (10, 11), run.stderr.decode()
+    assert len(run.stderr.splitlines()) == 1
+    return run.stdout, run.returncode == 11
 
 
-@pytest.mark.parametrize("format_", ["bed", "tsv"])
-def test_it_asks_for_just_the_kernels_that_a_default_scan_needs(format_):
-    program = """if True:
-        import sys
-        from sixmascan.cli import main
-        from sixmascan.jit import compiler
-        write_module = compiler.write_module
-        def tell(kernels, machine):
-            for name in kernels:
-                print(name.rstrip("0123456789"), "sixmascan.scanning.scan" in sys.modules, sep=":")
-            return write_module(kernels, machine)
-        compiler.write_module = tell
-        main(sys.argv[1:])
+def on_one_thread(*options):
+    rows = sixmascan(*SCAN, *options).stdout
+    assert rows.count(b"\n") > 10
+    return rows
+
+
+@pytest.mark.parametrize("model", ["plant", "i6ma-vote", "stackingcv-onehot+enac-svm"])
+def test_the_helper_compiles_every_kernel_and_they_give_the_same_rows(cpu, model):
+    options = "--model", model, "--all", "--format", "tsv"
+    assert helped(*options) == (on_one_thread(*options), False)
+
+
+def test_it_starts_before_numpy_and_is_given_every_kernel_before_the_scan_is_imported():
+    spy = """
+        def after(call, unless_loaded):
+            return lambda *x: sys.exit(1) if unless_loaded in sys.modules else call(*x)
+        os.fork = after(os.fork, "numpy")
+        helper.Helper.send = after(helper.Helper.send, "sixmascan.scanning.scan")
     """
-    arguments = "scan", TEST_DATA / "genome.fa", "-o", "/dev/null", "--format", format_
-    needed = [line.partition(":")[0] for line in printed_by(program, *arguments)]
-    assert len(needed) > 5
-    ahead = printed_by(program, *arguments, "--threads", "2")
-    assert sorted(ahead) == sorted(f"{name}:False" for name in needed)
+    assert helped(before=spy) == (on_one_thread(), False)
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
-def test_the_library_that_is_preloaded_is_llvmlite_s_own():
-    program = """if True:
-        import threading
-        from sixmascan.jit.preload import preload_llvm
+def test_one_thread_means_one_process():
+    before = "os.fork = lambda: sys.exit(1)"
+    assert helped("--threads", "1", before=before) == (on_one_thread(), True)
 
-        def loaded():
-            return {line.split()[-1] for line in open("/proc/self/maps") if "libllvmlite" in line}
 
-        print(len(loaded()))
-        preload_llvm()
-        for thread in threading.enumerate()[1:]:
-            thread.join()
-        print(len(loaded()))
-        import llvmlite.binding
-        print(len(loaded()))
-    """
-    assert printed_by(program) == ["0", "1", "1"]
+@pytest.mark.parametrize(
+    "mishap",
+    [
+        "os.fork = lambda: os.close(-1)",
+        "helper._serve = lambda *_: os.kill(os.getpid(), signal.SIGKILL)",
+        "helper._serve = lambda line, cpu, _: line.send(cpu.name)",
+        "elf._R_X86_64_64 = -1",
+    ],
+    ids=["no process", "killed at once", "ends halfway", "a file that cannot be loaded"],
+)
+def test_without_the_helper_the_scan_compiles_for_itself(mishap):
+    assert helped(before=mishap) == (on_one_thread(), True)
+
+
+@pytest.mark.parametrize("on_child", ["SIG_DFL", "SIG_IGN"])
+def test_no_process_is_left(on_child):
+    before = f"signal.signal(signal.SIGCHLD, signal.{on_child})"
+    after = "import pytest; pytest.raises(ChildProcessError, os.wait)"
+    assert helped(before=before, after=after) == (on_one_thread(), False)
+
+
+def test_an_unknown_cpu_path_is_refused_once(monkeypatch):
+    monkeypatch.setenv("SIXMASCAN_CPU", "abacus")
+    run = sixmascan(*SCAN, "--threads", 2)
+    assert (run.returncode, run.stdout) == (2, b"")
+    assert [b"'abacus'" in line for line in run.stderr.splitlines()] == [True]

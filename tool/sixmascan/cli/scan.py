@@ -15,6 +15,7 @@ from sixmascan.errors import UsageError
 from sixmascan.formats.columns import FORMATS, format_of, is_compressed
 from sixmascan.formats.output import Outputs, check_outputs
 from sixmascan.formats.tabix import index_paths, write_index
+from sixmascan.scanning import head_start
 from sixmascan.terms import DEFAULT_MODEL, SCORE_MEANING, STRANDS
 
 if TYPE_CHECKING:
@@ -118,14 +119,12 @@ def main(args: argparse.Namespace) -> None:
     # A chunk's arrays are sized for the worst case and barely used, so huge pages would be wasted.
     os.environ["NUMPY_MADVISE_HUGEPAGE"] = "0"
     format_ = args.format or format_of(args.output)
-    # In this order, a second thread runs LLVM while the first imports what comes next.
-    if args.threads != 1:
-        from sixmascan.jit.preload import preload_llvm
+    with nullcontext() if args.threads == 1 else head_start.before_numpy(format_):
+        _scan(args, format_)
 
-        preload_llvm()
-        from sixmascan.scanning import head_start
 
-        head_start.before_numpy(format_)
+def _scan(args: argparse.Namespace, format_: str) -> None:
+    # Imported this late, and in this order, they load while the head start compiles.
     from sixmascan.model.store import load_model, model_path
 
     gathered = [path for path in (args.track, args.per_region, args.report) if path is not None]

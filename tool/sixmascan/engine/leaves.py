@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from sixmascan.arrays import aligned_empty
 from sixmascan.engine.rows import swap_bits
 from sixmascan.engine.steps import MARGIN, Batch
-from sixmascan.jit.cpu import current_cpu
+from sixmascan.jit.compiler import current_cpu
 from sixmascan.jit.kernel import Kernel
 from sixmascan.jit.values import F32, I8, I16, I32, Pointer, Value
 

@@ -10,8 +10,7 @@ from numpy.typing import NDArray
 
 from sixmascan.arrays import aligned_empty
 from sixmascan.engine.steps import Step, run_stages
-from sixmascan.jit.compiler import compiled
-from sixmascan.jit.cpu import current_cpu
+from sixmascan.jit.compiler import compiled, current_cpu
 from sixmascan.jit.kernel import Arguments
 
 _LARGEST_BATCH = 512

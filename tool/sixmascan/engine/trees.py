@@ -8,7 +8,7 @@ import numpy as np
 from sixmascan.engine.layout import ALWAYS, LADDER_BITS, NEVER, RUNGS, Complete, lay_out
 from sixmascan.engine.leaves import Tables, fixed_point, sum_leaves
 from sixmascan.engine.steps import Batch, Step
-from sixmascan.jit.cpu import current_cpu
+from sixmascan.jit.compiler import current_cpu
 from sixmascan.jit.kernel import Kernel
 from sixmascan.jit.values import I16, I32, I64, Pointer, Value
 from sixmascan.model.stack import Forest

@@ -1,20 +1,25 @@
-"""Compiling kernels to machine code in memory."""
+"""Asking for kernels. Each is compiled once in a process, by the time that it is first needed."""
 
 import ctypes
+import os
 import threading
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cache, cached_property, partial
+from itertools import count
 
-import llvmlite.binding as llvm
-
-from sixmascan.jit.cpu import Cpu, current_cpu, host_architecture
-from sixmascan.jit.kernel import Arguments, Kernel
+from sixmascan.errors import UsageError
+from sixmascan.jit.cpu import CPUS, Cpu
+from sixmascan.jit.helper import Helper, can_help
+from sixmascan.jit.kernel import Arguments, Kernel, Source
 
 _FUNCTION = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p)
 
+Plan = tuple[Callable[..., None], tuple[Hashable, ...]]  # a kernel's writer, and its settings
+
 
 class Compiled:
-    """Machine code, made by the time that it is first needed. Calling it releases the GIL."""
+    """A kernel's machine code. Calling it releases the GIL."""
 
     def __init__(self, locate: Callable[[], int]) -> None:
         self._locate = locate
@@ -27,81 +32,96 @@ class Compiled:
         _FUNCTION(self.address)(arguments.address, None)
 
 
-def target_machine(cpu: Cpu) -> llvm.TargetMachine:
-    if cpu.architecture in ("", host_architecture()):
-        llvm.initialize_native_target()
-        llvm.initialize_native_asmprinter()
-        triple = llvm.get_process_triple()
-    else:
-        llvm.initialize_all_targets()
-        llvm.initialize_all_asmprinters()
-        triple = f"{cpu.architecture}-unknown-linux-gnu"
-    features = ",".join(f"+{feature}" for feature in cpu.features)
-    return llvm.Target.from_triple(triple).create_target_machine(features=features, opt=1, jit=True)
-
-
-def write_module(kernels: Mapping[str, Kernel], machine: llvm.TargetMachine) -> llvm.ModuleRef:
-    module = llvm.parse_assembly("".join(kernel.text(name) for name, kernel in kernels.items()))
-    builder = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options())
-    # Kernels are written as they should run. All they need is their variables put in registers.
-    passes = llvm.create_new_module_pass_manager()
-    passes.add_sroa_pass()
-    passes.run(module, builder)
-    for function in (module.get_function(name) for name, x in kernels.items() if not x.hot):
-        function.add_function_attribute("noinline")  # which LLVM requires beside the next
-        function.add_function_attribute("optnone")
-    return module
-
-
 class _Compiler:
-    def __init__(self, cpu: Cpu) -> None:
-        self._cpu, self._machine = cpu, target_machine(cpu)
-        self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), self._machine)
-        self._compiled: dict[Hashable, Compiled] = {}
-        self._waiting: dict[str, Kernel] = {}
-        self.aside = False
+    def __init__(self, cpu_name: str) -> None:
+        self._cpu_name = cpu_name
+        self._compiled: dict[Plan, Compiled] = {}
+        self._plans: dict[str, Plan] = {}  # by the kernel's name
+        self._addresses: dict[str, int] = {}
+        self._helper: Helper | None = None
 
-    def compile(self, write: Callable[..., None], settings: tuple[Hashable, ...]) -> Compiled:
-        if (write, settings) not in self._compiled:
-            kernel, name = Kernel(self._cpu), f"{write.__name__}{len(self._compiled)}"
-            write(kernel, *settings)
-            self._waiting[name] = kernel
-            self._compiled[write, settings] = Compiled(partial(self._locate, name))
-            if self.aside:
-                self.start()
-        return self._compiled[write, settings]
+    @cached_property
+    def cpu(self) -> Cpu:
+        if self._helper and self._helper.cpu:
+            return self._helper.cpu
+        from sixmascan.jit.backend import usable_cpus
 
-    def start(self) -> None:
-        # The thread makes a single call, since after each it would wait 5 ms for the GIL. Until
-        # that returns, llvmlite's own lock holds back every other.
-        self._hand_over()
-        threading.Thread(target=self._engine.finalize_object).start()
+        usable = usable_cpus()
+        name = self._cpu_name or usable[0]
+        if name not in usable:
+            raise UsageError(f"SIXMASCAN_CPU is {name!r}; here it can be {', '.join(usable)}")
+        return CPUS[name]
 
-    def _hand_over(self) -> None:
-        # As one module, since LLVM takes a millisecond or two to start on each.
-        if self._waiting:
-            self._engine.add_module(write_module(self._waiting, self._machine))
-            self._waiting.clear()
+    def compile(self, plan: Plan) -> Compiled:
+        if plan not in self._compiled:
+            name = f"{plan[0].__name__}_{next(_numbers)}"
+            self._plans[name] = plan
+            self._compiled[plan] = Compiled(partial(self._locate, name))
+            if self._helper:
+                self._helper.send(self._write([name]))
+        return self._compiled[plan]
+
+    @contextmanager
+    def helped(self) -> Iterator[None]:
+        helper = None
+        if can_help():
+            with suppress(OSError):  # such as a limit on processes
+                helper = Helper(lambda: self.cpu, lambda: self._write(self._plans))
+        self._helper = helper
+        try:
+            yield
+        finally:
+            self._helper = None
+            if helper:
+                helper.close()
 
     def _locate(self, name: str) -> int:
         with _compiling:
-            self._hand_over()
-            return self._engine.get_function_address(name)
+            cpu = self.cpu
+            if self._helper:
+                self._addresses |= self._helper.finish()
+                self._helper = None
+            if name not in self._addresses:
+                from sixmascan.jit.backend import load
+
+                # All together, since LLVM takes a millisecond or two to start on each module.
+                waiting = [x for x in self._plans if x not in self._addresses]
+                address = load(self._write(waiting), cpu)
+                self._addresses |= {x: address(x) for x in waiting}
+            return self._addresses[name]
+
+    def _write(self, names: Iterable[str]) -> Source:
+        texts, cold = [], []
+        for name in names:
+            kernel, (write, settings) = Kernel(self.cpu), self._plans[name]
+            write(kernel, *settings)
+            texts.append(kernel.text(name))
+            if not kernel.hot:
+                cold.append(name)
+        return Source("".join(texts), cold)
 
 
-_compiler = cache(_Compiler)
+_compiler_for = cache(_Compiler)
 _compiling = threading.Lock()
+_numbers = count()  # no name may repeat, since two settings can mean the same CPU
+
+
+def _compiler() -> _Compiler:
+    return _compiler_for(os.environ.get("SIXMASCAN_CPU", ""))
+
+
+def current_cpu() -> Cpu:
+    """The fastest path that this machine can run, unless SIXMASCAN_CPU names another."""
+    with _compiling:
+        return _compiler().cpu
 
 
 def compiled(write: Callable[..., None], *settings: Hashable) -> Compiled:
-    """The machine code of `write(kernel, *settings)`, compiled once in a process."""
+    """The machine code of `write(kernel, *settings)`."""
     with _compiling:
-        return _compiler(current_cpu()).compile(write, settings)
+        return _compiler().compile((write, settings))
 
 
-def compile_aside() -> None:
-    """Compile the kernels asked for so far in another thread, and each later one likewise."""
-    with _compiling:
-        compiler = _compiler(current_cpu())
-        compiler.aside = True
-        compiler.start()
+def compiling_aside() -> AbstractContextManager[None]:
+    """Within this, a helper compiles the kernels that are asked for, until the first is run."""
+    return _compiler().helped()

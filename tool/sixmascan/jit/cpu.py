@@ -2,13 +2,9 @@
 
 from __future__ import annotations
 
-import os
-from functools import cache, reduce
+from functools import reduce
 from typing import TYPE_CHECKING, NamedTuple
 
-import llvmlite.binding as llvm
-
-from sixmascan.errors import UsageError
 from sixmascan.jit.values import BIT, I8, I32, I64, Pointer, Type, Value
 
 if TYPE_CHECKING:
@@ -114,27 +110,3 @@ CPUS = {
         Cpu("portable", 16),
     )
 }
-
-
-def host_architecture() -> str:
-    return llvm.get_process_triple().partition("-")[0].replace("arm64", "aarch64")
-
-
-@cache
-def usable_cpus() -> tuple[str, ...]:
-    architecture = host_architecture()
-    # Every 64-bit Arm has NEON, and LLVM cannot list the features of some.
-    has = llvm.get_host_cpu_features() if architecture == "x86_64" else {"neon": True}
-    return tuple(
-        cpu.name
-        for cpu in CPUS.values()
-        if cpu.architecture in ("", architecture) and all(map(has.get, cpu.features))
-    )
-
-
-def current_cpu() -> Cpu:
-    """The fastest path that this machine can run, unless SIXMASCAN_CPU names another."""
-    name = os.environ.get("SIXMASCAN_CPU") or usable_cpus()[0]
-    if name not in usable_cpus():
-        raise UsageError(f"SIXMASCAN_CPU is {name!r}; here it can be {', '.join(usable_cpus())}")
-    return CPUS[name]

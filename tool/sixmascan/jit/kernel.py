@@ -10,7 +10,7 @@ import ctypes
 import struct
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sixmascan.jit.cpu import Cpu
 from sixmascan.jit.values import F64, I64, Code, Operand, Pointer, Type, Value
@@ -127,3 +127,10 @@ class Kernel(Code):
     def text(self, name: str) -> str:
         body = "\n".join([*self._allocations, *self.lines])
         return f"define void @{name}(ptr %own, ptr %callers) nounwind {{\n{body}\nret void\n}}\n"
+
+
+class Source(NamedTuple):
+    """Kernels that are compiled together."""
+
+    text: str
+    cold: list[str]  # the names of those that are not `hot`

@@ -1,10 +1,11 @@
-"""Asking for a scan's kernels early, so that a second thread compiles them during the imports.
+"""Asking for a scan's kernels early, so that a second CPU compiles them during the imports.
 
 Importing numpy takes as long as compiling, so nothing that this module imports may import it.
 """
 
 from __future__ import annotations
 
+from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING
 
 from sixmascan.engine.curves import add_output, sigmoid
@@ -14,13 +15,13 @@ from sixmascan.engine.steps import MARGIN, drop_below, run_stages
 from sixmascan.formats.columns import FORMATS
 from sixmascan.formats.fasta_kernel import parse_text
 from sixmascan.formats.rows_kernel import write_rows
-from sixmascan.jit.compiler import compile_aside, compiled
+from sixmascan.jit.compiler import compiled, compiling_aside
 
 if TYPE_CHECKING:
     from sixmascan.model.stack import Model
 
 
-def before_numpy(format_: str) -> None:
+def before_numpy(format_: str) -> AbstractContextManager[None]:
     """Start on the kernels that do not depend on the model."""
     compiled(parse_text)
     compiled(find_sites)
@@ -30,7 +31,7 @@ def before_numpy(format_: str) -> None:
     answer_bases()
     add_output(sigmoid, MARGIN, 0.0, 0.0, MARGIN)
     drop_below(MARGIN, 0.0)
-    compile_aside()
+    return compiling_aside()
 
 
 def with_model(model: Model) -> None:

@@ -1,0 +1,67 @@
+"""From IR to machine code. The only module that imports LLVM, which is slow to load."""
+
+from collections.abc import Callable
+from functools import cache
+
+import llvmlite.binding as llvm
+
+from sixmascan.jit.cpu import CPUS, Cpu
+from sixmascan.jit.kernel import Source
+
+
+def host_architecture() -> str:
+    return llvm.get_process_triple().partition("-")[0].replace("arm64", "aarch64")
+
+
+@cache
+def usable_cpus() -> tuple[str, ...]:
+    architecture = host_architecture()
+    # Every 64-bit Arm has NEON, and LLVM cannot list the features of some.
+    has = llvm.get_host_cpu_features() if architecture == "x86_64" else {"neon": True}
+    return tuple(
+        cpu.name
+        for cpu in CPUS.values()
+        if cpu.architecture in ("", architecture) and all(map(has.get, cpu.features))
+    )
+
+
+@cache
+def target_machine(cpu: Cpu) -> llvm.TargetMachine:
+    if cpu.architecture in ("", host_architecture()):
+        llvm.initialize_native_target()
+        llvm.initialize_native_asmprinter()
+        triple = llvm.get_process_triple()
+    else:
+        llvm.initialize_all_targets()
+        llvm.initialize_all_asmprinters()
+        triple = f"{cpu.architecture}-unknown-linux-gnu"
+    features = ",".join(f"+{feature}" for feature in cpu.features)
+    return llvm.Target.from_triple(triple).create_target_machine(features=features, opt=1, jit=True)
+
+
+def prepare(source: Source, cpu: Cpu) -> llvm.ModuleRef:
+    module, tuning = llvm.parse_assembly(source.text), llvm.create_pipeline_tuning_options()
+    # Kernels are written as they should run. All they need is their variables put in registers.
+    passes = llvm.create_new_module_pass_manager()
+    passes.add_sroa_pass()
+    passes.run(module, llvm.create_pass_builder(target_machine(cpu), tuning))
+    for function in map(module.get_function, source.cold):
+        function.add_function_attribute("noinline")  # which LLVM requires beside the next
+        function.add_function_attribute("optnone")
+    return module
+
+
+def object_file(source: Source, cpu: Cpu) -> bytes:
+    return target_machine(cpu).emit_object(prepare(source, cpu))
+
+
+def load(source: Source, cpu: Cpu) -> Callable[[str], int]:
+    """Compile into this process's memory. The result gives a kernel's address."""
+    engine = _engine(cpu)
+    engine.add_module(prepare(source, cpu))
+    return engine.get_function_address
+
+
+@cache
+def _engine(cpu: Cpu) -> llvm.ExecutionEngine:
+    return llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine(cpu))
