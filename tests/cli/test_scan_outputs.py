@@ -18,7 +18,7 @@ from helpers import TEST_DATA, fasta, random_dna
 from pages import Page
 from sixmascan.cli import main
 from sixmascan.formats import genome, track
-from sixmascan.scanning import overview
+from sixmascan.scanning import overview, tallies
 
 RECORDS = {
     "one": random_dna(1500, 1) + "N" * 300 + random_dna(700, 2),
@@ -150,6 +150,7 @@ def test_the_files_do_not_depend_on_chunks_threads_or_all(scan, monkeypatch, mos
     scan(*options)
     first = [Path(name).read_bytes() for name in FILES.values()]
     monkeypatch.setattr(track, "HELD_IN_MEMORY", 100)
+    monkeypatch.setattr(tallies, "BINS_AT_ONCE", 7)
     for more, block in ((["--threads", 3], 97), (["--all"], 500)):
         scan(*options, *more, block=block)
         assert [Path(name).read_bytes() for name in FILES.values()] == first

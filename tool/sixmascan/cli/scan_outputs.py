@@ -55,7 +55,12 @@ def _track(path: str, bin_size: int, scan: Scan, outputs: Outputs) -> Iterator[O
 
     tally = BinTally(bin_size)
     with open_track(outputs, path, bin_size) as track:
-        yield lambda sites: track.add(tally.add(sites))
+
+        def add(sites: Sites) -> None:
+            for bins in tally.add(sites):
+                track.add(bins)
+
+        yield add
         track.add(tally.last)
         track.write(scan.sequences)
 

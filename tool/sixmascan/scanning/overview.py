@@ -34,10 +34,7 @@ class Overview:
         self._bytes = np.zeros((2, len(BASE_OF_BITS), _BYTES, 256), np.int64)
 
     def add(self, sites: Sites) -> None:
-        self._bins.append(count_bins(sites, self._bin_size))
-        self._unjoined += len(self._bins[-1].start)
-        if self._unjoined > MOST_BINS:
-            self._join()
+        self._add_bins(sites)
         self._add_top(sites)
         self._add_bases(sites)
         self._scored += len(sites.scored)
@@ -57,6 +54,16 @@ class Overview:
             every=self._every if self._scored <= MOST_SITES_LISTED else None,
             regions=regions,
         )
+
+    def _add_bins(self, sites: Sites) -> None:
+        # Even if every base were a site, this batch alone would fill too many bins.
+        while len(sites.scored) // self._bin_size - len(sites.pieces.names) > MOST_BINS:
+            self._bin_size *= 10
+        for part in count_bins(sites, self._bin_size):
+            self._bins.append(part)
+            self._unjoined += len(part.start)
+            if self._unjoined > MOST_BINS:
+                self._join()
 
     def _join(self) -> None:
         """The genome's size is unknown until its end, so bins grow whenever there are too many."""

@@ -15,15 +15,18 @@ from sixmascan.results import Sites
 from sixmascan.scanning.regions import TO_THE_END, Line
 
 NO_BINS = Bins(*np.empty((4, 0), np.int64))
+BINS_AT_ONCE = 1 << 16  # bounds memory where bins are small
 
 
-def count_bins(sites: Sites, size: int) -> Bins:
-    """A bin occurs once for each of the batch's pieces that has a site in it."""
+def count_bins(sites: Sites, size: int) -> Iterator[Bins]:
+    """In consecutive parts. A bin occurs once for each piece of the batch that has a site in it."""
     pieces, size = sites.pieces, min(size, TO_THE_END)
-    piece, number = ranges(pieces.start // size, (pieces.end - 1) // size + 1)
-    start = number * size
-    scored, calls = _count(sites, piece, start, start + size)
-    return Bins(*(column[scored > 0] for column in (pieces.record[piece], start, scored, calls)))
+    owners, numbers = ranges(pieces.start // size, (pieces.end - 1) // size + 1)
+    for first in range(0, len(numbers), BINS_AT_ONCE):
+        part = slice(first, first + BINS_AT_ONCE)
+        piece, start = owners[part], numbers[part] * size
+        scored, calls = _count(sites, piece, start, start + size)
+        yield Bins(*(x[scored > 0] for x in (pieces.record[piece], start, scored, calls)))
 
 
 def join_bins(parts: Iterable[Bins], size: int) -> Bins:
@@ -42,10 +45,11 @@ class BinTally:
         self._size = size
         self.last = NO_BINS  # the next batch may add to it
 
-    def add(self, sites: Sites) -> Bins:
-        bins = join_bins([self.last, count_bins(sites, self._size)], self._size)
-        self.last = Bins(*(column[-1:] for column in bins))
-        return Bins(*(column[:-1] for column in bins))
+    def add(self, sites: Sites) -> Iterator[Bins]:
+        for part in count_bins(sites, self._size):
+            bins = join_bins([self.last, part], self._size)
+            self.last = Bins(*(column[-1:] for column in bins))
+            yield Bins(*(column[:-1] for column in bins))
 
 
 class RegionTally:
