@@ -83,7 +83,7 @@ def test_gradients_equal_finite_differences_of_the_loss(plan):
     kept = rng.random((9, plan.filter_outputs[-1])) < 0.7
 
     def loss():
-        margins = network.layers(windows, kept)[-1][0]
+        margins = network.layers(windows, kept)[-1].output
         return (weights * (np.logaddexp(0, margins) - labels * margins)).sum()
 
     gradients, before = network.gradients(windows, labels, weights, kept), loss()

@@ -7,6 +7,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -54,6 +55,13 @@ class Plan:
 QUICK, THOROUGH = Plan((5,), 16, 0), Plan((5, 3), 32, 0.02)
 
 
+class Layer(NamedTuple):
+    """What one layer did with a batch."""
+
+    runs: Floats  # its input, with a row for each run of positions in each window
+    output: Floats  # with a row for each window; after ReLU, but for the last layer
+
+
 @dataclass(frozen=True, eq=False)
 class Teacher:
     """Layers with ReLU between them.
@@ -87,24 +95,20 @@ class Teacher:
     def margins(self, windows: Windows) -> Floats:
         """The first output's log odds."""
         parts = np.array_split(windows, len(windows) // _SCORED_AT_ONCE + 1)
-        return np.concatenate([self.layers(part)[-1][0][:, 0] for part in parts])
+        return np.concatenate([self.layers(part)[-1].output[:, 0] for part in parts])
 
-    def layers(self, windows: Windows, kept: Kept = True) -> list[tuple[Floats, Floats]]:
-        """Each layer's output, with a row for each window, and the runs that it read.
-
-        `kept` is false for the outputs of the last convolution that are dropped.
-        """
+    def layers(self, windows: Windows, kept: Kept = True) -> list[Layer]:
+        """`kept` is false for the outputs of the last convolution that are dropped."""
         values, channels = _ONE_HOT.take(windows, axis=0).reshape(len(windows), -1), len(BASES)
-        layers: list[tuple[Floats, Floats]] = []
+        layers: list[Layer] = []
         for weight, bias in zip(self.weights, self.biases, strict=True):
-            if layers:
-                values *= (values > 0) & kept if weight is self.first_dense else values > 0
-            size = len(weight)
-            runs = sliding_window_view(values, size, axis=1)[:, ::channels].reshape(-1, size)
-            runs = np.ascontiguousarray(runs)
+            runs = _runs(values, len(weight), channels)
             values, channels = (runs @ weight).reshape(len(windows), -1), weight.shape[1]
             values += bias
-            layers.append((values, runs))
+            layers.append(Layer(runs, values))
+            if len(layers) < len(self.weights):
+                is_last_convolution = self.weights[len(layers)] is self.first_dense
+                values *= (values > 0) & kept if is_last_convolution else values > 0
         return layers
 
     def gradients(
@@ -112,16 +116,22 @@ class Teacher:
     ) -> list[Floats]:
         """Of the weighted log loss, by each of `weights` and then each of `biases`."""
         layers = self.layers(windows, kept)
-        error = (expit(layers[-1][0]) - labels) * weights
+        error = (expit(layers[-1].output) - labels) * weights
         by_weight: list[Floats] = []
         by_bias: list[Floats] = []
         for weight in reversed(self.weights):
             by_bias.insert(0, error.sum(axis=0))
             error = error.reshape(-1, weight.shape[1])
-            by_weight.insert(0, layers.pop()[1].T @ error)
+            by_weight.insert(0, layers.pop().runs.T @ error)
             if layers:
-                error = _passed_back(error, weight, layers[-1][0])
+                error = _passed_back(error, weight, layers[-1].output)
         return by_weight + by_bias
+
+
+def _runs(values: Floats, size: int, channels: int) -> Floats:
+    """From [window, position x channel], a row of `size` values for each position that has them."""
+    runs = sliding_window_view(values, size, axis=1)[:, ::channels]
+    return np.ascontiguousarray(runs.reshape(-1, size))
 
 
 def _passed_back(error: Floats, weight: Floats, given: Floats) -> Floats:
