@@ -14,7 +14,7 @@ HEADER = (
     *("Gain", "Its quartiles", "Gain of two processes", "Peak MB on two"),
 )
 # A default scan is short, so a run of it says less.
-_CASES = ("Default scan", (), 12), ("`--all` to BED", ("--all",), 2)
+_CASES = ("Default scan", (), 36), ("`--all` to BED", ("--all",), 2)
 
 
 def gains(bench: Bench, inputs: Inputs) -> Iterator[list[str]]:
