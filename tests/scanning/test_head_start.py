@@ -86,3 +86,11 @@ def test_an_unknown_cpu_path_is_refused_once(monkeypatch):
     run = sixmascan(*SCAN, "--threads", 2)
     assert (run.returncode, run.stdout) == (2, b"")
     assert [b"'abacus'" in line for line in run.stderr.splitlines()] == [True]
+
+
+@pytest.mark.parametrize("number", range(3, 7))
+def test_a_descriptor_that_is_not_open_is_not_taken_for_the_helper_s(number):
+    for arguments in ((*SCAN, "-o", f"/dev/fd/{number}"), ("scan", f"/dev/fd/{number}")):
+        run = sixmascan(*arguments, "--threads", 2, timeout=20)
+        assert run.returncode == 1
+        assert f"/dev/fd/{number}: ".encode() in run.stderr

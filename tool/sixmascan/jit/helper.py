@@ -3,6 +3,7 @@
 It only saves time: whatever it fails to give, this process works out for itself.
 """
 
+import fcntl
 import marshal
 import os
 import sys
@@ -20,6 +21,16 @@ def can_help() -> bool:
     system = os.uname()
     loadable = (system.sysname, system.machine) == ("Linux", "x86_64")
     return loadable and "llvmlite.binding" not in sys.modules
+
+
+def _pipe() -> list[int]:
+    """Under numbers that no shell gives out, or a stray /dev/fd/4 would name one of its ends."""
+    ends = os.pipe()
+    try:
+        return [fcntl.fcntl(end, fcntl.F_DUPFD_CLOEXEC, 128) for end in ends]
+    finally:
+        for end in ends:
+            os.close(end)
 
 
 class _Line:
@@ -48,7 +59,7 @@ class Helper:
     """The process calls `choose_cpu`, and compiles `first()` and then each source that is sent."""
 
     def __init__(self, choose_cpu: Callable[[], Cpu], first: Callable[[], Source]) -> None:
-        (its_input, our_output), (our_input, its_output) = os.pipe(), os.pipe()
+        (its_input, our_output), (our_input, its_output) = _pipe(), _pipe()
         self._line, its_line = _Line(our_input, our_output), _Line(its_input, its_output)
         self._process = os.fork()
         if not self._process:
