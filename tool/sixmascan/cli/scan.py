@@ -15,7 +15,6 @@ from sixmascan.errors import UsageError
 from sixmascan.formats.columns import FORMATS, format_of, is_compressed
 from sixmascan.formats.output import Outputs, check_outputs
 from sixmascan.formats.tabix import index_paths, write_index
-from sixmascan.scanning import head_start
 from sixmascan.terms import DEFAULT_MODEL, SCORE_MEANING, STRANDS
 
 if TYPE_CHECKING:
@@ -116,22 +115,25 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> None:
+    from sixmascan.scanning.head_start import before_numpy
+
     # A chunk's arrays are sized for the worst case and barely used, so huge pages would be wasted.
     os.environ["NUMPY_MADVISE_HUGEPAGE"] = "0"
     format_ = args.format or format_of(args.output)
-    with nullcontext() if args.threads == 1 else head_start.before_numpy(format_):
+    with nullcontext() if args.threads == 1 else before_numpy(format_):
         _scan(args, format_)
 
 
 def _scan(args: argparse.Namespace, format_: str) -> None:
     # Imported this late, and in this order, they load while the head start compiles.
     from sixmascan.model.store import load_model, model_path
+    from sixmascan.scanning.head_start import with_model
 
     gathered = [path for path in (args.track, args.per_region, args.report) if path is not None]
     _check_usage(args, gathered, model_path(args.model))
     model = load_model(args.model)
     if args.threads != 1:
-        head_start.with_model(model)
+        with_model(model)
     from sixmascan.scanning.export import write_sites
     from sixmascan.scanning.scan import scan
 
