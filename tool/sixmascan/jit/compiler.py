@@ -15,7 +15,7 @@ from sixmascan.jit.kernel import Arguments, Kernel, Source
 
 _FUNCTION = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p)
 
-Plan = tuple[Callable[..., None], tuple[Hashable, ...]]  # a kernel's writer, and its settings
+Blueprint = tuple[Callable[..., None], tuple[Hashable, ...]]  # a kernel's writer, and its settings
 
 
 class Compiled:
@@ -35,8 +35,8 @@ class Compiled:
 class _Compiler:
     def __init__(self, cpu_name: str) -> None:
         self._cpu_name = cpu_name
-        self._compiled: dict[Plan, Compiled] = {}
-        self._plans: dict[str, Plan] = {}  # by the kernel's name
+        self._compiled: dict[Blueprint, Compiled] = {}
+        self._blueprints: dict[str, Blueprint] = {}  # by the kernel's name
         self._addresses: dict[str, int] = {}
         self._helper: Helper | None = None
 
@@ -52,21 +52,21 @@ class _Compiler:
             raise UsageError(f"SIXMASCAN_CPU is {name!r}; here it can be {', '.join(usable)}")
         return CPUS[name]
 
-    def compile(self, plan: Plan) -> Compiled:
-        if plan not in self._compiled:
-            name = f"{plan[0].__name__}_{next(_numbers)}"
-            self._plans[name] = plan
-            self._compiled[plan] = Compiled(partial(self._locate, name))
+    def compile(self, blueprint: Blueprint) -> Compiled:
+        if blueprint not in self._compiled:
+            name = f"{blueprint[0].__name__}_{next(_numbers)}"
+            self._blueprints[name] = blueprint
+            self._compiled[blueprint] = Compiled(partial(self._locate, name))
             if self._helper:
                 self._helper.send(self._write([name]))
-        return self._compiled[plan]
+        return self._compiled[blueprint]
 
     @contextmanager
     def helped(self) -> Iterator[None]:
         helper = None
         if can_help():
             with suppress(OSError):  # such as a limit on processes
-                helper = Helper(lambda: self.cpu, lambda: self._write(self._plans))
+                helper = Helper(lambda: self.cpu, lambda: self._write(self._blueprints))
         self._helper = helper
         try:
             yield
@@ -77,7 +77,7 @@ class _Compiler:
 
     def _locate(self, name: str) -> int:
         with _compiling:
-            cpu = self.cpu
+            cpu = self.cpu  # while the helper can still say, or LLVM would be imported for it
             if self._helper:
                 self._addresses |= self._helper.finish()
                 self._helper = None
@@ -85,7 +85,7 @@ class _Compiler:
                 from sixmascan.jit.backend import load
 
                 # All together, since LLVM takes a millisecond or two to start on each module.
-                waiting = [x for x in self._plans if x not in self._addresses]
+                waiting = [x for x in self._blueprints if x not in self._addresses]
                 address = load(self._write(waiting), cpu)
                 self._addresses |= {x: address(x) for x in waiting}
             return self._addresses[name]
@@ -93,7 +93,7 @@ class _Compiler:
     def _write(self, names: Iterable[str]) -> Source:
         texts, cold = [], []
         for name in names:
-            kernel, (write, settings) = Kernel(self.cpu), self._plans[name]
+            kernel, (write, settings) = Kernel(self.cpu), self._blueprints[name]
             write(kernel, *settings)
             texts.append(kernel.text(name))
             if not kernel.hot:

@@ -3,16 +3,23 @@
 import ctypes
 import mmap
 import struct
-from collections import namedtuple
+from typing import NamedTuple
 
 # The fields that matter here, from the System V ABI's ELF64 records.
 _HEADER, _SECTION, _SYMBOL, _RELOCATION = "<40xQ12xH", "<4xI16xQQII16x", "<IBxHQ8x", "<QIIq"
-_Section = namedtuple("_Section", "kind offset size link info")
 _PROGBITS, _SYMTAB, _RELA = 1, 2, 4
 _GLOBAL_FUNCTION = 0x12
 _R_X86_64_64 = 1  # "put the symbol's whole address here"
 
 _kept: list[mmap.mmap] = []
+
+
+class _Section(NamedTuple):
+    kind: int
+    offset: int
+    size: int
+    link: int  # for symbols, the section that holds their names
+    info: int  # for relocations, the section that they change
 
 
 def load(file: bytes) -> dict[str, int]:

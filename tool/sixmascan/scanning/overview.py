@@ -56,7 +56,7 @@ class Overview:
         )
 
     def _add_bins(self, sites: Sites) -> None:
-        # Even if every base were a site, this batch alone would fill too many bins.
+        # Skips the sizes that `_join` is sure to refuse, since this batch alone has too many bins.
         while len(sites.scored) // self._bin_size - len(sites.pieces.names) > MOST_BINS:
             self._bin_size *= 10
         for part in count_bins(sites, self._bin_size):
