@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from sixmascan.model import stack
+from sixmascan.model.rates import Background
 from sixmascan.terms import BASE_QUESTIONS
 
 TEST_DATA = Path(__file__).parent.parent / "test-data"
@@ -78,6 +79,6 @@ def random_model(seed=0, **forest):
     learners = tuple(
         stack.Learner(name, tuple(random_forest(rng, **forest) for _ in range(2))) for name in "abc"
     )
-    background = stack.Background.of(rng.random(2000) ** 2)
+    background = Background.of(rng.random(2000) ** 2)
     second = stack.Linear(rng.uniform(1, 4, 3), -3.5)
-    return stack.Model(learners, second, background=background, cut=700_000)
+    return stack.Stack(learners, second, background=background, cut=700_000)

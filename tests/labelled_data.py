@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from helpers import random_dna, random_windows
-from sixmascan.training.labelled import Labelled
+from sixmascan.labels.windows import Labelled
 
 
 def motif_windows(count=300, seed=0, noise=0.1):

@@ -11,10 +11,23 @@ import sixmascan
 from helpers import TEST_DATA
 
 PACKAGE = Path(sixmascan.__file__).parent
-LEAVES = {"arrays", "errors", "terms", "results", "findings", "jit", "__version__"}
+LEAVES = {
+    "arrays",
+    "errors",
+    "terms",
+    "results",
+    "findings",
+    "options",
+    "progress",
+    "packed",
+    "jit",
+    "__version__",
+}
 MAY_IMPORT = {
-    "training": {"scanning", "formats", "engine", "model"},
-    "scanning": {"formats", "engine", "model"},
+    "training": {"evaluation", "labels", "scanning", "report", "formats", "engine", "model"},
+    "evaluation": {"labels", "scanning", "report", "formats", "engine", "model"},
+    "labels": {"scanning", "formats", "engine", "model"},
+    "scanning": {"report", "formats", "engine", "model"},
     "report": {"model"},
     "engine": {"model"},
     "model": set(),
@@ -25,7 +38,7 @@ LEARNERS = {"sklearn", "xgboost", "lightgbm", "scipy"}
 
 
 def imports(part):
-    files = [*(PACKAGE / part).glob("*.py"), *PACKAGE.glob(f"{part}.py")]
+    files = [*(PACKAGE / part).rglob("*.py"), *PACKAGE.glob(f"{part}.py")]
     assert files
     for node in (node for file in files for node in ast.walk(ast.parse(file.read_bytes()))):
         if isinstance(node, ast.Import):

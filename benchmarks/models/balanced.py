@@ -8,9 +8,9 @@ from scipy.stats import binomtest
 from xopen import xopen
 
 from benchmarks.models import bundle, commands
+from sixmascan.evaluation.metrics import balanced_metrics
+from sixmascan.labels.windows import Labelled, among, clean
 from sixmascan.scanning.windows import score_windows
-from sixmascan.training.labelled import Labelled, among, clean
-from sixmascan.training.metrics import balanced_metrics
 from sixmascan.training.stacking import Work
 from sixmascan.training.train import train
 

@@ -12,17 +12,18 @@ import numpy as np
 from benchmarks.models import commands
 from benchmarks.models.bundle import CREDITS, MODELS
 from sixmascan.engine.scorer import first_layer
+from sixmascan.evaluation.evaluate import evaluate
+from sixmascan.evaluation.wording import model_lines
 from sixmascan.jit.backend import usable_cpus
+from sixmascan.labels.genomes import read_background
+from sixmascan.model.base import Model
 from sixmascan.model.file import to_bytes
-from sixmascan.model.stack import Boosted, Model
+from sixmascan.model.stack import Boosted
 from sixmascan.model.store import model_path
 from sixmascan.scanning.windows import score_windows
-from sixmascan.training.evaluate import evaluate
-from sixmascan.training.genomes import read_background
 from sixmascan.training.published import stackingcv
 from sixmascan.training.stacking import Fitted
 from sixmascan.training.train import Trained, checked_model
-from sixmascan.training.wording import model_lines
 
 COMPARED_WINDOWS = 100_000
 TOLERANCE = 1e-5

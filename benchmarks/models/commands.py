@@ -6,8 +6,8 @@ from pathlib import Path
 from sixmascan.cli import build_parser
 from sixmascan.cli.labels import label_sets, read_set
 from sixmascan.cli.train import fit
-from sixmascan.training.genomes import Genome
-from sixmascan.training.labelled import Labelled
+from sixmascan.labels.genomes import Genome
+from sixmascan.labels.windows import Labelled
 from sixmascan.training.train import Trained
 
 

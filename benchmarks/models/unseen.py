@@ -1,9 +1,9 @@
 """Train `plant`'s recipe without one of its species, and test it on that species."""
 
 from benchmarks.models import bundle, commands
+from sixmascan.evaluation.evaluate import evaluate
+from sixmascan.evaluation.wording import accuracy_lines
 from sixmascan.model.store import load_model
-from sixmascan.training.evaluate import evaluate
-from sixmascan.training.wording import accuracy_lines
 
 TESTS = {
     "arabidopsis": bundle.ARABIDOPSIS_TEST,

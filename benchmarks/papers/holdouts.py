@@ -14,8 +14,8 @@ from benchmarks.papers.fits import Labels
 from benchmarks.papers.search import Choice
 from benchmarks.papers.study import ROSACEAE, Study
 from benchmarks.papers.tables import Metrics, Table, mean, sampled, with_interval
+from sixmascan.evaluation.metrics import balanced_metrics
 from sixmascan.training.learners import FIRST_LAYER, SECOND_LAYERS, Make, xgboost
-from sixmascan.training.metrics import balanced_metrics
 from sixmascan.training.settings import DEFAULT_ENCODINGS
 from sixmascan.training.stacking import Outputs, stratified_folds
 

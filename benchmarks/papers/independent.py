@@ -10,10 +10,10 @@ from benchmarks.papers.encodings import encode
 from benchmarks.papers.study import Study
 from benchmarks.papers.tables import Table, cells, sampled
 from sixmascan import score_windows
+from sixmascan.evaluation.metrics import balanced_metrics
+from sixmascan.labels.windows import Labelled, among
 from sixmascan.model.store import VARIANT_ENCODINGS, VARIANT_LEARNERS
-from sixmascan.training.labelled import Labelled, among
 from sixmascan.training.learners import FIRST_LAYER, SECOND_LAYERS
-from sixmascan.training.metrics import balanced_metrics
 from sixmascan.training.settings import DEFAULT_ENCODINGS
 
 SPECIES = {"Rosaceae": "rosaceae.test", "Rice": "rice", "Arabidopsis": "arabidopsis"}

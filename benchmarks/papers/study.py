@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from benchmarks.papers.fits import kept
-from sixmascan.training.labelled import Labelled, read_fasta_pair, read_table
+from sixmascan.labels.windows import Labelled, read_fasta_pair, read_table
 
 ROSACEAE = "rosaceae.train"
 

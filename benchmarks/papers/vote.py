@@ -11,9 +11,9 @@ from benchmarks.papers import fits
 from benchmarks.papers.encodings import COMPARISONS, encode
 from benchmarks.papers.study import ROSACEAE, Study
 from benchmarks.papers.tables import Table, cells, sampled
-from sixmascan.training.labelled import Labelled
+from sixmascan.evaluation.metrics import balanced_metrics
+from sixmascan.labels.windows import Labelled
 from sixmascan.training.learners import VOTERS
-from sixmascan.training.metrics import balanced_metrics
 from sixmascan.training.published import VOTE_ENCODING
 from sixmascan.training.stacking import FOLDS, stratified_folds
 

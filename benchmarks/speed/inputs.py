@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from sixmascan.formats.genome import read_records
+from sixmascan.formats.readers.genome import read_records
 from sixmascan.terms import UNKNOWN
 
 _LINE = 60

@@ -16,10 +16,10 @@ from sixmascan import cli, load_model
 from sixmascan.engine.layout import Complete, lay_out
 from sixmascan.engine.scorer import Scorer
 from sixmascan.engine.sites import Search
-from sixmascan.formats.fasta import parse_fasta
-from sixmascan.formats.genome import BLOCK_BYTES
-from sixmascan.formats.output import OutputFile
-from sixmascan.formats.rows import RowWriter
+from sixmascan.formats.readers.fasta import parse_fasta
+from sixmascan.formats.readers.genome import BLOCK_BYTES
+from sixmascan.formats.writers.output import OutputFile
+from sixmascan.formats.writers.rows import RowWriter
 from sixmascan.jit.compiler import compiled, current_cpu
 from sixmascan.jit.kernel import Arguments, Kernel
 from sixmascan.terms import FLANK

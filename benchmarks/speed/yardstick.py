@@ -8,8 +8,8 @@ from xgboost import XGBClassifier
 
 import sixmascan
 from benchmarks.speed.timing import Bench
+from sixmascan.labels.windows import read_fasta_pair
 from sixmascan.model.encodings import encode
-from sixmascan.training.labelled import read_fasta_pair
 
 FOLD_MODELS = 15
 ENCODING = "onehot+eiip"

@@ -16,7 +16,8 @@ from xopen import zstd
 
 from genome_formats import flat_file, two_bit
 from helpers import fasta, random_dna, sixmascan
-from sixmascan.formats import bgzf, genome
+from sixmascan.formats.readers import genome
+from sixmascan.formats.writers import bgzf
 
 BASES = random_dna(300)
 RECORDS = {"chr1": BASES[:150] + "NNN" + BASES[150:], "chr2": random_dna(100, seed=1)}

@@ -9,7 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from helpers import fasta, random_dna, sixmascan
-from sixmascan.formats import bgzf, faidx
+from sixmascan.formats.readers import faidx
+from sixmascan.formats.writers import bgzf
 
 RECORDS = {"chr1": random_dna(400), "chr2": random_dna(200, seed=1)}
 GENOME = fasta(RECORDS)
@@ -130,7 +131,7 @@ def test_an_index_gives_the_same_result_without_reading_the_rest(
     data, bed = store(fasta(LARGE).encode()), BED + "chr2\t190\t999\n"
     rows, summary = scanner.rows(data, "--region", "chr1:1-35", bed=bed), scanner.summary
     index(data, data)
-    monkeypatch.setattr("sixmascan.formats.genome.open_binary", None)
+    monkeypatch.setattr("sixmascan.formats.readers.genome.open_binary", None)
     assert scanner.rows(None, "--region", "chr1:1-35", bed=bed) == rows
     assert scanner.summary == summary
 

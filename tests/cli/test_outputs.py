@@ -105,7 +105,7 @@ def test_a_signal_that_lands_in_a_finaliser_ends_the_run(command):
     program = """if True:
         import signal
         from sixmascan.cli import run
-        from sixmascan.formats.output import OutputFile
+        from sixmascan.formats.writers.output import OutputFile
 
         class Signalling:
             def __del__(self):

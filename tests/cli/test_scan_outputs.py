@@ -17,7 +17,8 @@ from hypothesis import strategies as st
 from helpers import TEST_DATA, fasta, random_dna
 from pages import Page
 from sixmascan.cli import main
-from sixmascan.formats import genome, track
+from sixmascan.formats.readers import genome
+from sixmascan.formats.writers import track
 from sixmascan.scanning import overview, tallies
 
 RECORDS = {
@@ -235,7 +236,7 @@ def test_every_output_works_without_a_home_or_a_temporary_folder(small_model, tm
     program = """if True:
         import sys, tempfile
         from sixmascan.cli import main
-        from sixmascan.formats import track
+        from sixmascan.formats.writers import track
         tempfile.tempdir, track.HELD_IN_MEMORY = "/nonexistent", 100
         sys.exit(main(sys.argv[1:]))
     """

@@ -83,7 +83,7 @@ def test_tallies_count_their_terms(cpu):
     terms = np.where(rng.random((600, 5)) < 0.7, rng.integers(0, 287, (600, 5)), -1)
     tallies = np.column_stack([rng.integers(1, 6, 600), terms]).astype(np.int16)
     forests = tuple(random_forest(rng, 40, depth, 887) for depth in (4, 9))
-    model = stack.Model((stack.Learner("a", forests),), stack.Linear(np.ones(1), 0.0), tallies)
+    model = stack.Stack((stack.Learner("a", forests),), stack.Linear(np.ones(1), 0.0), tallies)
     assert_scores(model, expit(outputs(model, WINDOWS)[:, 0]))
 
 
@@ -113,7 +113,7 @@ def random_vote(units=21):
         rng.normal(size=shape).astype(np.float32) for shape in ((40, 4, 4, units), units, units)
     ]
     members = [stack.Network(*weights, 0.5), *(random_forest(rng, size=2) for _ in range(4))]
-    return stack.Model(tuple(stack.Learner("x", (member,)) for member in members), stack.Vote())
+    return stack.Stack(tuple(stack.Learner("x", (member,)) for member in members), stack.Vote())
 
 
 def test_vote_counts_a_network_and_forests(cpu):

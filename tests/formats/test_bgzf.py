@@ -6,8 +6,8 @@ import pysam
 import pytest
 
 from sixmascan.errors import UsageError
-from sixmascan.formats import bgzf, tabix
-from sixmascan.formats.output import Outputs
+from sixmascan.formats.writers import bgzf, tabix
+from sixmascan.formats.writers.output import Outputs
 
 
 @pytest.mark.parametrize("size", [0, 1, bgzf.BLOCK_SIZE, bgzf.BLOCK_SIZE + 1, 200_000])

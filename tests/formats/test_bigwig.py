@@ -7,8 +7,8 @@ import pytest
 
 from sixmascan.errors import OutputError
 from sixmascan.findings import Bins
-from sixmascan.formats import bigwig, track
-from sixmascan.formats.output import Outputs
+from sixmascan.formats.writers import bigwig, track
+from sixmascan.formats.writers.output import Outputs
 from sixmascan.results import Sequences
 
 

@@ -6,8 +6,8 @@ import pytest
 
 from genome_formats import flat_file, two_bit
 from sixmascan.errors import InputError
-from sixmascan.formats.converted import fasta_blocks
-from sixmascan.formats.source import open_binary
+from sixmascan.formats.readers.converted import fasta_blocks
+from sixmascan.formats.readers.source import open_binary
 
 BASES = "".join(random.Random(0).choices("ACGT", k=600_001))
 SMALL = {"AB000001.2": BASES[:70] + "NNN" + BASES[70:130], "contig_2": BASES[:5]}

@@ -7,8 +7,9 @@ import pytest
 
 from helpers import fasta
 from sixmascan.errors import InputError
-from sixmascan.formats import bgzf, faidx
-from sixmascan.formats.faidx import open_indexed
+from sixmascan.formats.readers import faidx
+from sixmascan.formats.readers.faidx import open_indexed
+from sixmascan.formats.writers import bgzf
 
 BASES = "".join(random.Random(0).choices("ACGTacgtN", k=200_000))
 GENOME = {"chr1": BASES[:150_000], "HLA:01:1-5": BASES[-601:], "tiny": "A", "chr3": BASES[5:1205]}

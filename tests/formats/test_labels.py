@@ -1,7 +1,7 @@
 import pytest
 
 from sixmascan.errors import InputError
-from sixmascan.formats.labels import read_labels
+from sixmascan.formats.readers.labels import read_labels
 
 A, B = "ACGT" * 10 + "A", "ttgn" * 10 + "c"
 

@@ -1,7 +1,7 @@
 import pytest
 
 from sixmascan.errors import InputError, UsageError
-from sixmascan.formats.measured import METHYLATED, UNCERTAIN, UNMETHYLATED, read_measured
+from sixmascan.formats.readers.measured import METHYLATED, UNCERTAIN, UNMETHYLATED, read_measured
 
 SITES = [("chr1", 99, 1, METHYLATED), ("chr2", 0, -1, METHYLATED)]
 MODKIT_HEADER = (

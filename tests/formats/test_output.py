@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from sixmascan.errors import OutputError, UsageError
-from sixmascan.formats.output import Outputs, check_outputs
+from sixmascan.formats.writers.output import Outputs, check_outputs
 
 
 @pytest.fixture(autouse=True)

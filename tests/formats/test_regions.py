@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sixmascan.errors import InputError
-from sixmascan.formats.regions import read_bed
+from sixmascan.formats.readers.regions import read_bed
 
 CLEAN = "chr1\t100\t2000\tgeneA\n2\t0\t50\tgeneB\n"
 REGIONS = [("chr1", 100, 2000, "geneA"), ("2", 0, 50, "geneB")]

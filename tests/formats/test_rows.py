@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sixmascan.formats.rows import RowWriter
+from sixmascan.formats.writers.rows import RowWriter
 from sixmascan.results import Pieces, Sites
 
 near_a_power = st.builds(lambda n, d: max(10**n + d, 0), st.integers(0, 13), st.integers(-3, 0))

@@ -11,8 +11,8 @@ import pytest
 from xopen import zstd
 
 from sixmascan.errors import InputError
-from sixmascan.formats import bgzf
-from sixmascan.formats.source import Rejoined, open_binary
+from sixmascan.formats.readers.source import Rejoined, open_binary
+from sixmascan.formats.writers import bgzf
 
 TEXT = b">chr1\n" + bytes(random.Random(1).choices(b"ACGT", k=150_000)) + b"\n"
 COMPRESSORS = {

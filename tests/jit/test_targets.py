@@ -5,8 +5,9 @@ import pytest
 from sixmascan.engine import comparisons, curves, network, rbf, rows, sites_kernel, steps, trees
 from sixmascan.engine.leaves import Tables
 from sixmascan.errors import UsageError
-from sixmascan.formats import fasta_kernel, rows_kernel
-from sixmascan.formats.columns import FORMATS
+from sixmascan.formats.readers import fasta_kernel
+from sixmascan.formats.writers import rows_kernel
+from sixmascan.formats.writers.columns import FORMATS
 from sixmascan.jit.backend import prepare, target_machine
 from sixmascan.jit.compiler import current_cpu
 from sixmascan.jit.cpu import CPUS

@@ -13,6 +13,7 @@ from sixmascan import load_model, score_windows
 from sixmascan.errors import ModelError
 from sixmascan.model import stack
 from sixmascan.model.file import MAX_BYTES, from_bytes, to_bytes
+from sixmascan.model.rates import Background
 from sixmascan.terms import BASE_QUESTIONS
 
 WINDOWS = random_windows(70)
@@ -21,7 +22,7 @@ WINDOWS = random_windows(70)
 def models():
     """A small model with each kind of part."""
     rng = np.random.default_rng(0)
-    linear = replace(random_model(trees=2, depth=3), background=stack.Background.of(rng.random(5)))
+    linear = replace(random_model(trees=2, depth=3), background=Background.of(rng.random(5)))
     shapes = (40, 4, 4, 2), (2,), (2,)
     network = stack.Network(*(rng.normal(size=x).astype(np.float32) for x in shapes), 0.0)
     counting = random_forest(rng, trees=2, depth=9, questions=BASE_QUESTIONS + 1, grow=0.6)
@@ -32,7 +33,7 @@ def models():
         "linear": linear,
         "rbf": replace(linear, second=stack.Rbf(rng.random((3, 3)), rng.normal(size=3), 2.0, 0.5)),
         "boosted": replace(linear, second=boosted),
-        "vote": stack.Model(
+        "vote": stack.Stack(
             (stack.Learner("network", (network,)), stack.Learner("forest", (counting,))),
             stack.Vote(),
             tallies=np.int16([[2, 0, 7, 14, -1, -1]]),
@@ -137,7 +138,7 @@ def test_any_number_in_the_arrays_is_refused_or_runs(kind):
         (b">chr1\nACGT\n", "not a model file"),
         (pickle.dumps({"trees": []}), "pickle"),
         (FILES["linear"][:-9], "damaged or cut short"),
-        (FILES["linear"].replace(b"model 1", b"model 2", 1), "version 2.*upgrade"),
+        (FILES["linear"].replace(b"model 2", b"model 3", 1), "version 3.*upgrade"),
         (sealed(b"sixmascan model 1", [], b""), "does not describe a model"),
     ],
     ids=["empty", "FASTA", "pickle", "cut", "newer", "other JSON"],

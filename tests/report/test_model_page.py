@@ -8,11 +8,11 @@ from sklearn.metrics import auc, average_precision_score, roc_auc_score
 
 from helpers import random_windows
 from pages import Page
+from sixmascan.evaluation.metrics import Ranking
 from sixmascan.findings import Assessment, ModelFindings, Shap
 from sixmascan.report import svg
 from sixmascan.report.logos import BASE_COLOURS
 from sixmascan.report.model import model_page
-from sixmascan.training.metrics import Ranking
 
 ROC, PRECISION = "Plot: recall by false-positive rate", "Plot: precision by recall"
 LOGO = "Two-sample logo of the positives against the negatives"

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 import sixmascan
 from helpers import fasta, naive_sites, random_dna, random_model, reverse_complement
 from sixmascan.errors import InputError, UsageError
-from sixmascan.formats import genome
+from sixmascan.formats.readers import genome
 from sixmascan.scanning.export import write_sites
 
 MODEL = random_model()
@@ -128,7 +128,7 @@ def test_bytes_do_not_depend_on_threads_chunks_or_wrapping(
 
 def test_rows_made_in_parts_are_the_same(scanned, monkeypatch):
     expected = text(scanned(LONG, all_sites=True))
-    monkeypatch.setattr("sixmascan.formats.rows._LARGEST_PART", 50_000)
+    monkeypatch.setattr("sixmascan.formats.writers.rows._LARGEST_PART", 50_000)
     assert text(scanned(LONG, all_sites=True)) == expected
 
 

@@ -11,15 +11,15 @@ from sixmascan import score_windows
 from sixmascan.engine.layout import lay_out
 from sixmascan.engine.leaves import fixed_point
 from sixmascan.engine.scorer import first_layer
+from sixmascan.evaluation.wording import model_lines
+from sixmascan.labels.windows import Labelled
 from sixmascan.model.encodings import encode
 from sixmascan.model.file import to_bytes
 from sixmascan.training import distil, teacher
-from sixmascan.training.labelled import Labelled
 from sixmascan.training.rounding import round_leaves
 from sixmascan.training.settings import Settings
 from sixmascan.training.stacking import Work
 from sixmascan.training.train import train
-from sixmascan.training.wording import model_lines
 
 TEST = motif_windows(600, seed=3, noise=0)
 

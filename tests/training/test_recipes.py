@@ -7,11 +7,11 @@ from scipy.special import logit
 from helpers import fasta, naive_sites, random_dna, random_windows
 from labelled_data import motif_windows
 from sixmascan import score_windows
+from sixmascan.labels.genomes import read_background
+from sixmascan.labels.windows import Labelled
 from sixmascan.model.encodings import encode
 from sixmascan.model.file import to_bytes
 from sixmascan.training.findings import shap_by_position
-from sixmascan.training.genomes import read_background
-from sixmascan.training.labelled import Labelled
 from sixmascan.training.learners import NonNegativeSvm
 from sixmascan.training.settings import Settings
 from sixmascan.training.stacking import Work

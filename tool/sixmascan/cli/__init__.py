@@ -11,7 +11,7 @@ from typing import NoReturn
 
 from sixmascan import __version__
 from sixmascan.errors import SixmascanError, UsageError
-from sixmascan.formats.output import Outputs
+from sixmascan.formats.writers.output import Outputs
 
 # Each is a module here: its docstring is the help, then EXAMPLES, add_arguments and main.
 COMMANDS = ("scan", "train", "evaluate", "models")

@@ -15,8 +15,8 @@ from sixmascan.cli.labels import (
 )
 from sixmascan.cli.threads import add_threads_argument
 from sixmascan.errors import UsageError
-from sixmascan.formats.output import Outputs, check_outputs
-from sixmascan.formats.text import write_text
+from sixmascan.formats.writers.output import Outputs, check_outputs
+from sixmascan.formats.writers.text import write_text
 from sixmascan.terms import DEFAULT_MODEL
 
 EXAMPLES = """\
@@ -45,10 +45,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(args: argparse.Namespace) -> None:
     import json
 
+    from sixmascan.evaluation.evaluate import SCHEMA_VERSION, evaluate
+    from sixmascan.evaluation.wording import accuracy_lines
     from sixmascan.model.store import load_model, model_path
     from sixmascan.scanning.workers import thread_count
-    from sixmascan.training.evaluate import SCHEMA_VERSION, evaluate
-    from sixmascan.training.wording import accuracy_lines
 
     given, threads = label_sets(args), thread_count(args.threads)
     if len(given) > 1:

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 from sixmascan.errors import UsageError
 
 if TYPE_CHECKING:
-    from sixmascan.training.genomes import Genome
-    from sixmascan.training.labelled import Labelled
+    from sixmascan.labels.genomes import Genome
+    from sixmascan.labels.windows import Labelled
 
 _OPTIONS = {
     "--positives": ("FASTA", "41-base windows with 6mA at the centre; goes with --negatives"),
@@ -69,9 +69,9 @@ def label_sets(args: argparse.Namespace) -> list[tuple[str, ...]]:
 
 
 def read_set(args: argparse.Namespace, option: str, *paths: str) -> Labelled | Genome:
-    from sixmascan.formats.measured import read_measured
-    from sixmascan.training.genomes import read_measured_genome
-    from sixmascan.training.labelled import read_fasta_pair, read_table
+    from sixmascan.formats.readers.measured import read_measured
+    from sixmascan.labels.genomes import read_measured_genome
+    from sixmascan.labels.windows import read_fasta_pair, read_table
 
     if option == "--genome":
         genome, sites = paths

@@ -17,9 +17,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> None:
-    from sixmascan.formats.output import Outputs
+    from sixmascan.evaluation.wording import model_lines
+    from sixmascan.formats.writers.output import Outputs
     from sixmascan.model.store import BUNDLED, load_model
-    from sixmascan.training.wording import model_lines
 
     if args.model is None:
         width = max(map(len, BUNDLED))

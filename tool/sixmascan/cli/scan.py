@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import os
 import sys
 import textwrap
 from contextlib import nullcontext
@@ -12,9 +11,9 @@ from typing import TYPE_CHECKING
 from sixmascan.cli.progress import byte_progress
 from sixmascan.cli.threads import add_threads_argument
 from sixmascan.errors import UsageError
-from sixmascan.formats.columns import FORMATS, format_of, is_compressed
-from sixmascan.formats.output import Outputs, check_outputs
-from sixmascan.formats.tabix import index_paths, write_index
+from sixmascan.formats.writers.columns import FORMATS, format_of, is_compressed
+from sixmascan.formats.writers.output import Outputs, check_outputs
+from sixmascan.formats.writers.tabix import index_paths, write_index
 from sixmascan.terms import DEFAULT_MODEL, SCORE_MEANING, STRANDS
 
 if TYPE_CHECKING:
@@ -115,25 +114,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> None:
-    from sixmascan.scanning.head_start import before_numpy
-
-    # A chunk's arrays are sized for the worst case and barely used, so huge pages would be wasted.
-    os.environ["NUMPY_MADVISE_HUGEPAGE"] = "0"
-    format_ = args.format or format_of(args.output)
-    with nullcontext() if args.threads == 1 else before_numpy(format_):
-        _scan(args, format_)
-
-
-def _scan(args: argparse.Namespace, format_: str) -> None:
-    # Imported this late, and in this order, they load while the head start compiles.
     from sixmascan.model.store import load_model, model_path
-    from sixmascan.scanning.head_start import with_model
 
+    format_ = args.format or format_of(args.output)
     gathered = [path for path in (args.track, args.per_region, args.report) if path is not None]
     _check_usage(args, gathered, model_path(args.model))
     model = load_model(args.model)
-    if args.threads != 1:
-        with_model(model)
     from sixmascan.scanning.export import write_sites
     from sixmascan.scanning.scan import scan
 
@@ -161,8 +147,8 @@ def _scan(args: argparse.Namespace, format_: str) -> None:
             longest = int(result.sequences.lengths.max())
             write_index(outputs, args.output, header=FORMATS[format_].header, longest=longest)
         if args.summary is not None:
-            from sixmascan.formats.summary import summary_json
-            from sixmascan.formats.text import write_text
+            from sixmascan.formats.writers.summary import summary_json
+            from sixmascan.formats.writers.text import write_text
 
             write_text(outputs, args.summary, [summary_json(result.summary, args.summary)])
     print(closing_line(result.summary), file=sys.stderr)

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 
 from sixmascan.findings import RegionCounts
-from sixmascan.formats.output import Outputs
-from sixmascan.formats.region_table import region_table
-from sixmascan.formats.text import write_text
+from sixmascan.formats.writers.output import Outputs
+from sixmascan.formats.writers.region_table import region_table
+from sixmascan.formats.writers.text import write_text
 from sixmascan.results import Sites
 from sixmascan.scanning.scan import Scan
 from sixmascan.scanning.tallies import BinTally, RegionTally
@@ -51,7 +51,7 @@ class _RegionObserver:
 
 @contextmanager
 def _track(path: str, bin_size: int, scan: Scan, outputs: Outputs) -> Iterator[Observer]:
-    from sixmascan.formats.track import open_track
+    from sixmascan.formats.writers.track import open_track
 
     tally = BinTally(bin_size)
     with open_track(outputs, path, bin_size) as track:

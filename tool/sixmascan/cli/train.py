@@ -23,8 +23,8 @@ from sixmascan.cli.labels import (
 )
 from sixmascan.cli.threads import add_threads_argument
 from sixmascan.errors import SixmascanError, UsageError
-from sixmascan.formats.output import Outputs, check_outputs
-from sixmascan.formats.text import write_text
+from sixmascan.formats.writers.output import Outputs, check_outputs
+from sixmascan.formats.writers.text import write_text
 from sixmascan.training import settings
 from sixmascan.training.settings import Settings
 
@@ -113,8 +113,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> None:
+    from sixmascan.evaluation.wording import accuracy_lines, cut_in_words
     from sixmascan.model.file import to_bytes
-    from sixmascan.training.wording import accuracy_lines, cut_in_words
 
     if args.output == "-" and sys.stdout is not None and sys.stdout.isatty():
         raise UsageError("a model is no text for a terminal; give -o a file")
@@ -136,9 +136,9 @@ def main(args: argparse.Namespace) -> None:
 
 def fit(args: argparse.Namespace) -> Trained:
     """Read the inputs that the arguments name, say what they held, and train."""
+    from sixmascan.labels.genomes import read_background
+    from sixmascan.labels.windows import read_table
     from sixmascan.scanning.workers import thread_count
-    from sixmascan.training.genomes import read_background
-    from sixmascan.training.labelled import read_table
 
     weights = tuple(args.weights) if args.weights else None
     chosen = Settings(

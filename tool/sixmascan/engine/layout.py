@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sixmascan.arrays import ranges
-from sixmascan.model.stack import LEAF, Forest
+from sixmascan.model.forest import LEAF, Forest
 
 MIN_DEPTH = 2  # the kernel reads four questions at a time
 MAX_DEPTH = 6  # a table of 64 bytes is the largest that one instruction looks up

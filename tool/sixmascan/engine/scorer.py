@@ -15,7 +15,9 @@ from sixmascan.engine.rows import answer_bases
 from sixmascan.engine.sites import Search, whole_windows
 from sixmascan.engine.steps import MARGIN, Step, drop_below
 from sixmascan.engine.trees import sum_forest
-from sixmascan.model.stack import Boosted, Forest, Linear, Model, Network, Rbf, Vote
+from sixmascan.model.base import Model
+from sixmascan.model.forest import Forest
+from sixmascan.model.stack import Boosted, Linear, Network, Rbf, Stack, Vote
 from sixmascan.terms import BASE_QUESTIONS, SCALE
 
 # The channels after MARGIN: the score, then the weighted total of the first layer or, for a second
@@ -33,6 +35,7 @@ class Scorer:
     """A model as machine code. With a cut, it gives only the sites that score as much or more."""
 
     def __init__(self, model: Model, cut: int = 0) -> None:
+        assert isinstance(model, Stack)
         self._cut = cut
         second = model.second
         if isinstance(second, Linear | Vote):
@@ -50,26 +53,26 @@ class Scorer:
         return Scored(centres[kept], windows.take(kept, axis=1), millionths[kept])
 
 
-def first_layer(model: Model, windows: NDArray[np.uint8]) -> NDArray[np.float32]:
+def first_layer(model: Stack, windows: NDArray[np.uint8]) -> NDArray[np.float32]:
     """Each learner's output, as [window, learner], for checked windows of upper-case letters."""
     program = Program([_first_layer(model)], _OUTPUTS + len(model.learners))
     return program.run(whole_windows(windows), len(windows)).channels[_OUTPUTS:].T
 
 
-def _answers(model: Model) -> list[Step]:
+def _answers(model: Stack) -> list[Step]:
     return (
         [answer_bases(), answer_tallies(model.tallies)] if len(model.tallies) else [answer_bases()]
     )
 
 
-def add_fold(model: Model, fold: Forest | Network, weight: float, channel: int) -> list[Step]:
+def add_fold(model: Stack, fold: Forest | Network, weight: float, channel: int) -> list[Step]:
     link = above_zero if isinstance(model.second, Vote) else sigmoid
     questions = BASE_QUESTIONS + len(model.tallies)
     margin = sum_forest(fold, questions) if isinstance(fold, Forest) else run_network(fold)
     return [margin, add_output(link, MARGIN, fold.bias, weight, channel)]
 
 
-def _first_layer(model: Model) -> list[Step]:
+def _first_layer(model: Stack) -> list[Step]:
     steps = _answers(model)
     for channel, learner in enumerate(model.learners, _OUTPUTS):
         for fold in learner.folds:
@@ -87,7 +90,7 @@ def _second_layer(second: Rbf | Boosted) -> list[Step]:
     return [*steps, add_output(sigmoid, MARGIN, bias, float(SCALE), _SCORE)]
 
 
-def _weighted_stages(model: Model, second: Linear | Vote, cut: int) -> list[list[Step]]:
+def _weighted_stages(model: Stack, second: Linear | Vote, cut: int) -> list[list[Step]]:
     """Stages with exact early exit, for a score that rises with a weighted sum of the fold models.
 
     Each fold model gives at most 1. After each, a site is dropped if it would miss the cut even

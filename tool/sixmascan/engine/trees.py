@@ -11,7 +11,7 @@ from sixmascan.engine.steps import Batch, Step
 from sixmascan.jit.compiler import current_cpu
 from sixmascan.jit.kernel import Kernel
 from sixmascan.jit.values import I16, I32, I64, Pointer, Value
-from sixmascan.model.stack import Forest
+from sixmascan.model.forest import Forest
 
 _WORD = 8  # rows are addressed in words, the largest scale that an x86 address takes
 

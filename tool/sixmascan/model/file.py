@@ -1,6 +1,6 @@
 """The model file: a first line with the format version, a line of JSON, the arrays, a checksum.
 
-The JSON mirrors the classes in `stack`, and points into the array bytes. Nothing in a file is run.
+The JSON mirrors the classes of this package, and points into the arrays. Nothing in it is run.
 """
 
 import json
@@ -14,19 +14,25 @@ import numpy as np
 
 from sixmascan.errors import ModelError
 from sixmascan.model import stack
-from sixmascan.model.stack import Model, require
+from sixmascan.model.base import Model
+from sixmascan.model.cascade import Cascade, ScoreScale, Stage
+from sixmascan.model.checks import require
+from sixmascan.model.forest import Forest
+from sixmascan.model.rates import Background, HeldOut
+from sixmascan.model.sketch import Sketch
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MAX_BYTES = 64 << 20
 
 _FIRST_LINE = re.compile(rb"sixmascan model (\d{1,9})\n")
 _CHECKSUM_BYTES = 4
 _ALIGNMENT = 8
-_DTYPES = {"int16": "<i2", "int32": "<i4", "float32": "<f4", "float64": "<f8"}
+_DTYPES = {"int16": "<i2", "int32": "<i4", "float32": "<f4", "float64": "<f8", "uint8": "u1"}
 _PARTS = {
     part.__name__: part
     for part in (
-        *(stack.Model, stack.Learner, stack.Forest, stack.Network, stack.Background),
+        *(Cascade, Stage, ScoreScale, Forest, Background, HeldOut, Sketch),
+        *(stack.Stack, stack.Learner, stack.Network),
         *(stack.Linear, stack.Rbf, stack.Boosted, stack.Vote),
     )
 }
@@ -63,9 +69,10 @@ def from_bytes(data: bytes, name: str) -> Model:
     first_line = _FIRST_LINE.match(data)
     if first_line is None:
         raise ModelError("this is not a model file; `sixmascan train` writes them")
+    version = int(first_line[1])
     require(
-        int(first_line[1]) == FORMAT_VERSION,
-        f"the file has format version {int(first_line[1])}, and this sixmascan reads version "
+        1 <= version <= FORMAT_VERSION,
+        f"the file has format version {version}, and this sixmascan reads versions 1 to "
         f"{FORMAT_VERSION}; upgrade sixmascan",
     )
     require(len(data) <= MAX_BYTES, f"the file is larger than the limit of {MAX_BYTES >> 20} MiB")
@@ -77,11 +84,20 @@ def from_bytes(data: bytes, name: str) -> Model:
     try:
         arrays_start = data.index(b"\n", first_line.end()) + 1
         description = json.loads(data[first_line.end() : arrays_start])
+        if version == 1:
+            description = _from_version_1(description)
         model = _build({**description, "name": name}, body[arrays_start:], [len(body)])
     except (ValueError, TypeError, KeyError, OverflowError, RecursionError) as error:
         raise ModelError(f"the file does not describe a model ({error!r})") from error
     require(isinstance(model, Model), "the file does not describe a model")
     return model
+
+
+def _from_version_1(description: dict[str, Any]) -> dict[str, Any]:
+    """Version 1 held only stacks, and gave a rate of 0 to scores above all of the background's."""
+    background = description["background"] and {**description["background"], "least_rate": 0.0}
+    added = {"held_out": None, "training_sites": None}
+    return {**description, **added, "type": "Stack", "background": background}
 
 
 def _checksum(body: bytes | memoryview) -> bytes:

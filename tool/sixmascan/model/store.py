@@ -3,8 +3,8 @@
 import os
 
 from sixmascan.errors import ModelError
+from sixmascan.model.base import Model
 from sixmascan.model.file import MAX_BYTES, from_bytes
-from sixmascan.model.stack import Model
 from sixmascan.terms import DEFAULT_MODEL, StrPath
 
 FOLDER = os.path.join(os.path.dirname(__file__), "bundled")

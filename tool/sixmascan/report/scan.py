@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sixmascan.findings import Counts, ScanFindings
-from sixmascan.model.stack import Model
+from sixmascan.model.base import Model
 from sixmascan.report.logos import information_logo
 from sixmascan.report.page import render
 from sixmascan.report.profiles import profiles

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sixmascan.formats.fasta import Block
+from sixmascan.formats.readers.fasta import Block
 from sixmascan.results import Pieces, Sequences
 from sixmascan.terms import BORDER, FLANK
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from sixmascan.formats import bgzf
-from sixmascan.formats.rows import RowWriter
+from sixmascan.formats.writers import bgzf
+from sixmascan.formats.writers.rows import RowWriter
 from sixmascan.results import Sites
 from sixmascan.scanning.scan import Scan
 from sixmascan.scanning.workers import Workers

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from sixmascan.formats.faidx import IndexedGenome, open_indexed
-from sixmascan.formats.fasta import parse_fasta
-from sixmascan.formats.genome import BLOCK_BYTES
-from sixmascan.formats.regions import Regions
+from sixmascan.formats.readers.faidx import IndexedGenome, open_indexed
+from sixmascan.formats.readers.fasta import parse_fasta
+from sixmascan.formats.readers.genome import BLOCK_BYTES
+from sixmascan.formats.readers.regions import Regions
 from sixmascan.results import Pieces, Sequences
 from sixmascan.scanning.chunks import Chunk, Chunker
 from sixmascan.scanning.regions import Selection

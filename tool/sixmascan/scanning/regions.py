@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from sixmascan.arrays import ranges
 from sixmascan.errors import InputError, UsageError, shown
-from sixmascan.formats.regions import Regions
+from sixmascan.formats.readers.regions import Regions
 from sixmascan.results import Pieces, Sequences
 from sixmascan.terms import StrPath
 

@@ -13,8 +13,8 @@ import numpy as np
 from sixmascan.engine.scorer import Scorer
 from sixmascan.engine.sites import Search
 from sixmascan.errors import InputError, UsageError
-from sixmascan.formats.genome import Progress, read_blocks
-from sixmascan.model.stack import Model
+from sixmascan.formats.readers.genome import Progress, read_blocks
+from sixmascan.model.base import Model
 from sixmascan.model.store import load_model
 from sixmascan.results import Sequences, Sites, Summary
 from sixmascan.scanning.chunks import Chunk, Chunker
@@ -22,7 +22,7 @@ from sixmascan.scanning.workers import Workers, thread_count
 from sixmascan.terms import DEFAULT_MODEL, FLANK, SCALE, STRANDS, WIDTH, StrPath
 
 if TYPE_CHECKING:
-    from sixmascan.formats.regions import Regions
+    from sixmascan.formats.readers.regions import Regions
     from sixmascan.scanning.selected import SelectedChunks
 
 Made = TypeVar("Made")

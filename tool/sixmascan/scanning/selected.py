@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from sixmascan.formats.regions import read_bed
+from sixmascan.formats.readers.regions import read_bed
 from sixmascan.results import Sequences
 from sixmascan.scanning.chunks import Chunk, Chunker, hold_back
 from sixmascan.scanning.indexed import indexed_chunks

@@ -10,7 +10,7 @@ import numpy as np
 
 from sixmascan.arrays import ranges
 from sixmascan.findings import Bins, Counts, RegionCounts
-from sixmascan.formats.regions import Regions
+from sixmascan.formats.readers.regions import Regions
 from sixmascan.results import Sites
 from sixmascan.scanning.regions import TO_THE_END, Line
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from sixmascan.engine.scorer import Scorer
 from sixmascan.engine.sites import whole_windows
 from sixmascan.errors import InputError
-from sixmascan.model.stack import Model
+from sixmascan.model.base import Model
 from sixmascan.model.store import load_model
 from sixmascan.scanning.workers import Workers
 from sixmascan.terms import DEFAULT_MODEL, FLANK, SCALE, WIDTH, StrPath

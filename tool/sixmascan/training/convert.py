@@ -8,7 +8,8 @@ import numpy as np
 
 from sixmascan.model import stack
 from sixmascan.model.encodings import base_question, columns_of
-from sixmascan.model.stack import Boosted, Forest, Learner, Linear, Model, Network, Rbf, Vote
+from sixmascan.model.forest import MAX_LEAF_VALUE, Forest
+from sixmascan.model.stack import Boosted, Learner, Linear, Network, Rbf, Stack, Vote
 from sixmascan.terms import BASE_QUESTIONS, BASES, WIDTH
 from sixmascan.training import trees
 from sixmascan.training.learners import Estimator, Narrowed
@@ -53,14 +54,14 @@ def to_model(
     encoding: str,
     second: Estimator | None,
     shift: float = 0.0,
-) -> Model:
+) -> Stack:
     """`shift` is added to each fold model's margin. Without a second layer, the learners vote."""
     questions = _Questions(encoding)
     learners = []
     for name, estimators in folds.items():
         converted = (_fold_model(estimator, questions.ask) for estimator in estimators)
         learners.append(Learner(name, tuple(replace(x, bias=x.bias + shift) for x in converted)))
-    return Model(tuple(learners), _second_layer(second), questions.tallies())
+    return Stack(tuple(learners), _second_layer(second), questions.tallies())
 
 
 def _fold_model(estimator: Estimator, ask: trees.Ask) -> Forest | Network:
@@ -93,7 +94,7 @@ def _linear_trees(linear: Estimator) -> Forest:
 
     weights, bias = linear.coef_.ravel(), linear.intercept_.item()
     # Only the margin's sign counts in a vote, so it may shrink to fit the limit.
-    scale = min(1.0, stack.MAX_LEAF_VALUE / 2 / max(np.abs(weights).max(), abs(bias), 1))
+    scale = min(1.0, MAX_LEAF_VALUE / 2 / max(np.abs(weights).max(), abs(bias), 1))
     table = _by_dinucleotide(weights * scale).tolist()
     roots = [
         by_base(at, [by_base(at + 1, table[at][first]) for first in range(len(BASES))])

@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sixmascan.errors import InputError
-from sixmascan.formats.measured import UNCERTAIN
+from sixmascan.formats.readers.measured import UNCERTAIN
+from sixmascan.labels.genomes import Genome, Positions
+from sixmascan.labels.windows import Labelled, redundant
 from sixmascan.model.encodings import Windows
 from sixmascan.terms import FLANK
-from sixmascan.training.genomes import Genome, Positions
-from sixmascan.training.labelled import Labelled, redundant
 from sixmascan.training.stacking import FOLDS, stratified_folds
 
 HELD_OUT = FOLDS  # a stretch's part is its fold, or this

@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from sixmascan.evaluation.evaluate import Evaluation
+from sixmascan.evaluation.metrics import BALANCED_CUT
+from sixmascan.evaluation.wording import accuracy_tables, model_facts
 from sixmascan.findings import Assessment, ModelFindings, Shap
+from sixmascan.labels.genomes import Genome
+from sixmascan.labels.windows import Labelled
+from sixmascan.model.base import Model
 from sixmascan.model.encodings import Windows, columns_of, encode
-from sixmascan.model.stack import Model
 from sixmascan.terms import WIDTH
-from sixmascan.training.evaluate import Evaluation
-from sixmascan.training.genomes import Genome
-from sixmascan.training.labelled import Labelled
-from sixmascan.training.metrics import BALANCED_CUT
-from sixmascan.training.wording import accuracy_tables, model_facts
 
 if TYPE_CHECKING:
     from sixmascan.training.stacking import Fitted

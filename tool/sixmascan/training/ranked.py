@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.ensemble import HistGradientBoostingClassifier
 
+from sixmascan.model.base import Model
 from sixmascan.model.encodings import columns_of, encode
-from sixmascan.model.stack import Linear, Model
+from sixmascan.model.stack import Linear
 from sixmascan.scanning.windows import score_windows
 from sixmascan.terms import FLANK, WIDTH
 from sixmascan.training.convert import to_model

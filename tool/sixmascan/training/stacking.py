@@ -14,7 +14,7 @@ from sklearn.base import clone
 from threadpoolctl import threadpool_limits
 
 from sixmascan.model.encodings import Windows, encode
-from sixmascan.model.stack import Model
+from sixmascan.model.stack import Stack
 from sixmascan.training.convert import to_model
 from sixmascan.training.learners import Estimator
 
@@ -156,7 +156,7 @@ class FittedStack:
     def folds(self) -> dict[str, tuple[Estimator, ...]]:
         return self.first.folds
 
-    def to_model(self) -> Model:
+    def to_model(self) -> Stack:
         return to_model(self.folds, self.encoding, self.second, self.first.shift)
 
 
@@ -177,7 +177,7 @@ class FittedVote:
     def predict(self, windows: Windows) -> NDArray[np.float64]:
         return self.combine(self.outputs(windows))
 
-    def to_model(self) -> Model:
+    def to_model(self) -> Stack:
         return to_model(self.folds, self.encoding, None)
 
 

@@ -10,15 +10,16 @@ from numpy.typing import NDArray
 
 from sixmascan.engine.scorer import first_layer
 from sixmascan.errors import InputError, ModelError
+from sixmascan.evaluation.evaluate import Evaluation, rank_genomes
+from sixmascan.evaluation.metrics import Ranking
+from sixmascan.labels.genomes import Genome
+from sixmascan.labels.windows import WINDOW_RULE, Labelled, all_known, among, counted
+from sixmascan.model.base import Model
 from sixmascan.model.encodings import Windows
-from sixmascan.model.stack import Background, Model
+from sixmascan.model.rates import Background
 from sixmascan.scanning.windows import score_windows
 from sixmascan.training import published
-from sixmascan.training.evaluate import Evaluation, rank_genomes
 from sixmascan.training.examples import Examples, Stretches, from_labelled, pooled
-from sixmascan.training.genomes import Genome
-from sixmascan.training.labelled import WINDOW_RULE, Labelled, all_known, among, counted
-from sixmascan.training.metrics import Ranking
 from sixmascan.training.ranked import fit_ranked
 from sixmascan.training.settings import DEFAULT_ENCODINGS, Settings
 from sixmascan.training.stacking import FOLDS, Fitted, Work

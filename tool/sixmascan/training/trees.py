@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from scipy.special import logit
 
-from sixmascan.model.stack import LEAF, MAX_LEAF_VALUE, Forest
+from sixmascan.model.forest import LEAF, MAX_LEAF_VALUE, Forest
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,60 @@
+from collections import Counter
+
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from labelled_data import as_windows, texts
+from sixmascan.labels.windows import among, clean, read_fasta_pair
+
+
+def window(first, centre="A"):
+    return first * 20 + centre + "C" * 20
+
+
+KINDS = [
+    *map(window, "ACGN"),
+    window("g"),
+    window("R"),
+    window("T", "G"),
+    "ACGT",
+    window("A") + "A",
+]
+
+
+@given(st.lists(st.tuples(st.sampled_from(KINDS), st.booleans()), max_size=12))
+def test_cleaning_follows_the_paper_and_accounts_for_every_window(rows):
+    plain = [(text.upper().replace("R", "N"), label) for text, label in rows]
+    kept, dropped = [], Counter()
+    for text, label in plain:
+        if len(text) != 41:
+            dropped["not 41 bases long"] += 1
+        elif text[20] != "A":
+            dropped["without A at the centre"] += 1
+        elif (text, not label) in plain:
+            dropped["with both labels"] += 1
+        elif (text, label) in kept:
+            dropped["repeated"] += 1
+        else:
+            kept.append((text, label))
+    labels = np.array([label for _, label in rows], bool)
+    cleaned = clean("rows", [text.encode() for text, _ in rows], labels)
+    assert list(zip(texts(cleaned.windows), cleaned.labels, strict=True)) == kept
+    assert cleaned.dropped == dropped
+
+
+def test_fasta_windows_may_share_a_name_and_be_wrapped(tmp_path):
+    (tmp_path / "p.fa").write_text(f">+\n{window('A')}\n>+\n{window('N')}\n>+\nACGT\n")
+    (tmp_path / "n.fa").write_text(f">-\n{'g' * 20}\na{'c' * 20}\n")
+    labelled = read_fasta_pair(tmp_path / "p.fa", tmp_path / "n.fa").scorable()
+    assert texts(labelled.windows) == [window("A"), window("G")]
+    assert labelled.describe() == (
+        "p.fa and n.fa: 1 positive and 1 negative windows; "
+        "dropped 1 not 41 bases long, 1 with an unknown base"
+    )
+
+
+def test_among_finds_windows_before_between_and_after_the_others():
+    asked = as_windows(*map(window, "ACGT"))
+    assert among(asked, as_windows(window("G"), window("C"))).tolist() == [0, 1, 1, 0]
+    assert not among(asked, asked[:0]).any()

@@ -1,0 +1,1 @@
+"""Setting scores against labels. Nothing here needs the `train` extra."""

@@ -1,0 +1,51 @@
+"""Reading a genome in any of its formats."""
+
+from collections.abc import Callable, Iterator
+from itertools import chain
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sixmascan.formats.readers.converted import fasta_blocks
+from sixmascan.formats.readers.fasta import Block, parse_fasta
+from sixmascan.formats.readers.source import open_binary
+from sixmascan.terms import StrPath
+
+# Just under 2**18: a chunk's windows take 16 bytes a base, and from 4 MiB numpy asks the system
+# for huge pages for each array.
+BLOCK_BYTES = 250_000
+_HEAD_BYTES = 1 << 16  # enough to tell what a file is
+
+Progress = Callable[[int, int | None], object]  # the file's bytes read so far, and its size
+
+
+def read_blocks(
+    path: StrPath, unique_names: bool = True, progress: Progress | None = None, large: bool = False
+) -> Iterator[Block]:
+    size = BLOCK_BYTES * (4 if large else 1)
+    with open_binary(path) as source:
+        head = source.read(_HEAD_BYTES)
+        texts = fasta_blocks(head, source, path) or chain(
+            [head], iter(lambda: source.read(size), b"")
+        )
+        for block in parse_fasta(texts, path, unique_names):
+            if progress:
+                progress(source.consumed, source.size)
+            yield block
+
+
+def read_records(
+    path: StrPath, unique_names: bool = True
+) -> Iterator[tuple[str, NDArray[np.uint8]]]:
+    """Each sequence whole: its name, and its bases in upper case with N for unknown ones."""
+    name = None
+    parts: list[NDArray[np.uint8]] = []
+    for block in read_blocks(path, unique_names):
+        taken = 0
+        for following, start in zip(block.names, block.starts.tolist(), strict=True):
+            if name is not None:
+                yield name, np.concatenate([*parts, block.bases[taken : start - 1]])
+            name, parts, taken = following, [], start
+        parts.append(block.bases[taken:])
+    if name is not None:
+        yield name, np.concatenate(parts)

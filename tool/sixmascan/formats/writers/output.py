@@ -1,0 +1,288 @@
+"""A run's outputs, complete or absent.
+
+Each is written under a temporary name, and all take their own names once the run has succeeded.
+What cannot be replaced (standard output, a FIFO, a device) is written through.
+"""
+
+import errno
+import io
+import os
+import re
+import stat
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any, ClassVar, NamedTuple
+
+from sixmascan.errors import OutputError, UsageError
+from sixmascan.formats.writers.columns import refuse_other_compressions
+from sixmascan.terms import StrPath
+
+_MAX_LINKS = 40
+_COPY_BYTES = 1 << 20
+_CACHED_BYTES = 8 << 20
+_REMEDIES = {
+    errno.ENOSPC: "; free some space, or write to another disk",
+    errno.EDQUOT: "; free some space, or write to another disk",
+    errno.EACCES: "; choose a place that you may write to",
+    errno.EROFS: "; choose a place that you may write to",
+}
+
+
+@contextmanager
+def writing(path: StrPath) -> Iterator[None]:
+    """Turn a failed write into an OutputError. A closed pipe is no fault, and passes."""
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        remedy = _REMEDIES.get(error.errno or 0, "")
+        raise OutputError(
+            f"{_shown(path)}: cannot be written ({error.strerror or error}){remedy}"
+        ) from error
+
+
+class OutputFile(io.FileIO):
+    """A binary file whose `write` takes everything at once.
+
+    It has no buffer: large writes are not copied, and a failed run has nothing left to flush into
+    a pipe that nobody reads.
+    """
+
+    def __init__(self, place: str | int, path: StrPath, mode: str = "w") -> None:
+        self.path, self._cached = path, 0
+        with writing(path):
+            super().__init__(place, mode, closefd=isinstance(place, str))
+
+    def write(self, data: Any, /) -> int:
+        view = memoryview(data)
+        rest = view.cast("B") if view.nbytes else b""
+        with writing(self.path):
+            while rest:
+                count = super().write(rest)
+                if count is None:  # a full pipe that the parent process made non-blocking
+                    from select import select
+
+                    select([], [self], [])
+                rest = rest[count:]
+            self._cached += view.nbytes
+            if self._cached > _CACHED_BYTES and self.seekable() and sys.platform == "linux":
+                # Start writing to the disk, and free the pages that have arrived. Taking the same
+                # pages again is several times quicker than taking new ones from a virtual machine.
+                os.posix_fadvise(self.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+                self._cached = 0
+        return view.nbytes
+
+    def close(self) -> None:
+        # Network file systems may report a full disk only now.
+        with writing(self.path):
+            super().close()
+
+
+class _Draft(NamedTuple):
+    temporary: str
+    target: str | None  # the file that it replaces; None if it is copied through instead
+
+
+class Outputs:
+    """`with Outputs() as outputs:` around a run. Any exception leaves older files as they were."""
+
+    _under_way: ClassVar[set["Outputs"]] = set()
+
+    def __init__(self) -> None:
+        self._files: list[OutputFile] = []
+        self._drafts: dict[str, _Draft] = {}
+        self._outdated: list[str] = []
+
+    def open(self, path: StrPath | None) -> OutputFile:
+        """A file to write `path` through; standard output for None or `-`. Closing is optional."""
+        path = "-" if path is None else os.fspath(path)
+        # A draft is empty. If it were truncated too, ext4 would make `close` send it to the disk.
+        stream = is_stream(path)
+        file = _open_in_place(path) if stream else OutputFile(self.temporary(path), path, "r+")
+        self._files.append(file)
+        return file
+
+    def temporary(self, path: StrPath) -> str:
+        """The name of the file that will become `path`, for libraries that open files themselves.
+
+        It is created empty on the first call. Write to it inside `with writing(path)`.
+        """
+        path = os.fspath(path)
+        if path not in self._drafts:
+            with writing(path):
+                # Noted before it exists, so that a signal cannot leave it behind.
+                draft = self._drafts[path] = _plan(path)
+                _create(draft)
+        return self._drafts[path].temporary
+
+    def remove(self, path: StrPath) -> None:
+        """Delete `path` when the run succeeds, because the new outputs make it wrong."""
+        self._outdated.append(os.fspath(path))
+
+    def __enter__(self) -> "Outputs":
+        self._under_way.add(self)
+        return self
+
+    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+        try:
+            if failure is None:
+                self._publish()
+        finally:
+            self._discard()
+            self._under_way.remove(self)
+            for file in self._files:
+                with suppress(OSError, OutputError):
+                    file.close()
+
+    @classmethod
+    def discard_all(cls) -> None:
+        """For a process that will end without leaving its `with` blocks."""
+        for outputs in cls._under_way:
+            outputs._discard()
+
+    def _discard(self) -> None:
+        for draft in self._drafts.values():
+            with suppress(OSError):
+                os.unlink(draft.temporary)
+
+    def _publish(self) -> None:
+        for file in self._files:
+            file.close()
+        # Copies can fail for want of space, so they come before the first rename.
+        for path, draft in sorted(self._drafts.items(), key=lambda item: bool(item[1].target)):
+            with writing(path):
+                if draft.target is None or not _rename(draft.temporary, draft.target):
+                    _copy(draft.temporary, path)
+        for path in self._outdated:
+            with writing(path), suppress(FileNotFoundError):
+                os.unlink(path)
+
+
+def check_outputs(outputs: Iterable[StrPath | None], inputs: Iterable[StrPath | None]) -> None:
+    """Refuse, before any work, outputs that clash or cannot be written.
+
+    None is a file that was not asked for, and `-` is standard output or standard input.
+    """
+    sources = [os.fspath(path) for path in inputs if path is not None]
+    if sum(_descriptor(path, dash=0) == 0 for path in sources) > 1:
+        raise UsageError("only one input can come from standard input; name a file for the other")
+    taken = {}
+    for path in sources:
+        with suppress(OSError):  # its reader has the better message
+            taken[_identity(path, dash=0)] = "an input"
+    for path in (os.fspath(path) for path in outputs if path is not None):
+        refuse_other_compressions(path)
+        with writing(path):
+            _check_writable(path)
+            identity = _identity(path, dash=1)
+        if identity in taken and os.path.realpath(path) != os.devnull:
+            raise UsageError(
+                f"{_shown(path)} is given as an output but is also {taken[identity]}; "
+                "give each output a file of its own"
+            )
+        taken[identity] = "another output"
+
+
+def is_stream(path: StrPath) -> bool:
+    """Whether `path` is written through as the run goes, and so cannot be read back."""
+    return _descriptor(path, dash=1) is not None or (
+        os.path.exists(path) and not os.path.isfile(path)
+    )
+
+
+def _descriptor(path: StrPath, dash: int) -> int | None:
+    """The open descriptor behind `-`, /dev/stdout, /dev/fd/3 and links to them.
+
+    Opening such a name afresh would empty a file that the shell opened with `>>`.
+    """
+    if path == "-":
+        return dash
+    for _ in range(_MAX_LINKS):
+        folder, name = os.path.split(path)
+        folder = os.path.realpath(folder)
+        if folder in ("/dev/fd", f"/proc/{os.getpid()}/fd") and re.fullmatch("[0-9]{1,9}", name):
+            return int(name)
+        if not os.path.islink(path):
+            break
+        path = os.path.join(folder, os.readlink(path))
+    return None
+
+
+def _identity(path: str, dash: int) -> object:
+    """Equal for two names of one file. A terminal is not one file: it has three descriptors."""
+    descriptor = _descriptor(path, dash)
+    if descriptor is None and not os.path.exists(path):
+        return os.path.realpath(path)
+    status = os.stat(path if descriptor is None else descriptor)
+    if descriptor is not None and not stat.S_ISREG(status.st_mode):
+        return descriptor
+    return status.st_dev, status.st_ino
+
+
+def _check_writable(path: str) -> None:
+    if _descriptor(path, dash=1) is not None:
+        return
+    if not path:
+        raise UsageError("an output's name is empty; name a file")
+    if os.path.isdir(path) or path.endswith(os.sep):
+        raise OutputError(f"{path}: this names a folder; name a file in it")
+    try:
+        os.stat(path)
+        place = path
+    except FileNotFoundError:
+        place = os.path.dirname(os.path.realpath(path))
+        if not os.path.isdir(place):
+            raise OutputError(f"{path}: the folder {place} does not exist; create it") from None
+    if not os.access(place, os.W_OK):
+        raise PermissionError(errno.EACCES, "it or its folder is read-only")
+
+
+def _plan(path: str) -> _Draft:
+    name = f".sixmascan-{os.urandom(6).hex()}.tmp"
+    target = os.path.realpath(path)  # a link stays, and the file behind it is replaced
+    folder = os.path.dirname(target)
+    # Workflow managers create an output beforehand, at times in a folder closed to the job.
+    if is_stream(path) or (os.path.exists(target) and not os.access(folder, os.W_OK)):
+        from tempfile import gettempdir
+
+        return _Draft(os.path.join(gettempdir(), name), None)
+    return _Draft(os.path.join(folder, name), target)
+
+
+def _create(draft: _Draft) -> None:
+    mode = 0o600 if draft.target is None else 0o666
+    os.close(os.open(draft.temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode))
+    if draft.target is not None:
+        # The file that it replaces hands on who may read it, where the file system allows.
+        with suppress(OSError):
+            older = os.stat(draft.target)
+            os.chmod(draft.temporary, older.st_mode & 0o777 | stat.S_IWUSR)
+            os.chown(draft.temporary, older.st_uid if os.geteuid() == 0 else -1, older.st_gid)
+
+
+def _rename(temporary: str, target: str) -> bool:
+    try:
+        os.replace(temporary, target)
+    except OSError as error:
+        # A single file mounted into a container, or another user's in a sticky folder.
+        if error.errno in (errno.EBUSY, errno.EXDEV, errno.EPERM):
+            return False
+        raise
+    return True
+
+
+def _copy(temporary: str, path: str) -> None:
+    with open(temporary, "rb") as draft, _open_in_place(path) as file:
+        while block := draft.read(_COPY_BYTES):
+            file.write(block)
+
+
+def _open_in_place(path: str) -> OutputFile:
+    descriptor = _descriptor(path, dash=1)
+    return OutputFile(path if descriptor is None else descriptor, path)
+
+
+def _shown(path: StrPath) -> StrPath:
+    return "standard output" if path == "-" else path

@@ -1,0 +1,27 @@
+"""Writing text to an output whose name may ask for compression."""
+
+from collections.abc import Iterable
+
+from sixmascan.formats.writers import bgzf
+from sixmascan.formats.writers.columns import is_compressed
+from sixmascan.formats.writers.output import Outputs
+from sixmascan.terms import StrPath
+
+
+def write_text(outputs: Outputs, path: StrPath, texts: Iterable[str]) -> None:
+    """Each text is one write, so join small ones first. Names keep the bytes that they came as."""
+    file, compress = outputs.open(path), is_compressed(path)
+    for text in texts:
+        data = text.encode(errors="surrogateescape")
+        file.write(bgzf.compress(data) if compress else data)
+    if compress:
+        file.write(bgzf.EOF)
+
+
+def tsv_cell(name: str) -> str:
+    """A user's text as a TSV cell that a spreadsheet keeps as one cell of text."""
+    if name.lstrip().startswith(("=", "+", "-", "@")):
+        name = "'" + name
+    if any(special in name for special in '"\t\r\n'):
+        name = '"' + name.replace('"', '""') + '"'
+    return name

@@ -1,0 +1,1 @@
+"""What takes the sites of the stream: a file for each sink."""
