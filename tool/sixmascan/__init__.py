@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from sixmascan.scanning.scan import scan
     from sixmascan.scanning.windows import score_windows
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["SixmascanError", "load_model", "scan", "score_windows"]
 
 _HOMES = {
