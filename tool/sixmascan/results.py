@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sixmascan.terms import BASE_OF_BITS, FLANK, SCALE, WIDTH
+from sixmascan.packed import on_minus, unpack
+from sixmascan.terms import SCALE, WIDTH
 
 SCHEMA_VERSION = 1
 
@@ -31,6 +32,15 @@ class Pieces(NamedTuple):
     at: NDArray[np.int64]  # where `start` lies among the chunk's bases
 
 
+class SiteCounts(NamedTuple):
+    """What became of a chunk's adenines."""
+
+    scored: int = 0
+    near_end: int = 0
+    near_unknown: int = 0
+    scorable: int = 0  # as `scored`, but where that is 0, the sites of a strand that was not chosen
+
+
 @dataclass(frozen=True)
 class Sites:
     """A batch of sites in genome order. Each property is an array with an item for each site."""
@@ -43,6 +53,7 @@ class Sites:
     # For tracks and reports: the centres of all the chunk's sites, called or not, and its bases.
     scored: NDArray[np.int32] = field(default_factory=lambda: np.empty(0, np.int32))
     bases: NDArray[np.uint8] = field(default_factory=lambda: np.empty(0, np.uint8))
+    counts: SiteCounts = field(default_factory=SiteCounts)
 
     def __len__(self) -> int:
         return len(self.centres)
@@ -73,7 +84,7 @@ class Sites:
 
     @cached_property
     def minus(self) -> NDArray[np.bool_]:
-        return self.bits[1] & np.uint64(1 << FLANK) != 0
+        return on_minus(self.bits)
 
     @cached_property
     def strand(self) -> NDArray[np.str_]:
@@ -92,14 +103,7 @@ class Sites:
     @cached_property
     def window(self) -> NDArray[np.bytes_]:
         """The 41 bases, 5' to 3' on the site's own strand."""
-        strong, keto = (
-            np.unpackbits(row.view(np.uint8), bitorder="little").reshape(-1, 64)[:, :WIDTH]
-            for row in self.bits
-        )
-        codes = strong + 2 * keto
-        codes[self.minus] = codes[self.minus, ::-1] ^ 2
-        letters = bytes.maketrans(bytes(range(4)), BASE_OF_BITS.encode())
-        return np.frombuffer(codes.tobytes().translate(letters), f"S{WIDTH}")
+        return unpack(self.bits).view(f"S{WIDTH}").ravel()
 
 
 @dataclass(frozen=True)

@@ -10,15 +10,18 @@ from importlib import import_module
 from typing import NoReturn
 
 from sixmascan import __version__
+from sixmascan.cli.arguments import Parser, spelling_of
+from sixmascan.cli.progress import showing_progress
 from sixmascan.errors import SixmascanError, UsageError
 from sixmascan.formats.writers.output import Outputs
+from sixmascan.options import spelled
 
 # Each is a module here: its docstring is the help, then EXAMPLES, add_arguments and main.
 COMMANDS = ("scan", "train", "evaluate", "models")
 
 
 def build_parser(commands: Sequence[str] = COMMANDS) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="sixmascan", description=__doc__)
+    parser = Parser(prog="sixmascan", description=__doc__)
     parser.add_argument("--version", action="version", version=f"sixmascan {__version__}")
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name in commands:
@@ -32,7 +35,7 @@ def build_parser(commands: Sequence[str] = COMMANDS) -> argparse.ArgumentParser:
             formatter_class=argparse.RawDescriptionHelpFormatter,
         )
         module.add_arguments(subparser)
-        subparser.set_defaults(main=module.main)
+        subparser.set_defaults(main=module.main, parser=subparser)
     return parser
 
 
@@ -41,7 +44,8 @@ def main(argv: Sequence[str]) -> int:
     chosen = [name for name in argv[:1] if name in COMMANDS]
     args = build_parser(chosen or COMMANDS).parse_args(argv)
     try:
-        args.main(args)
+        with spelled(spelling_of(args.parser)), showing_progress():
+            args.main(args)
         if sys.stdout:
             sys.stdout.flush()
     except BrokenPipeError:

@@ -8,7 +8,6 @@ import textwrap
 from contextlib import nullcontext
 from typing import TYPE_CHECKING
 
-from sixmascan.cli.progress import byte_progress
 from sixmascan.cli.threads import add_threads_argument
 from sixmascan.errors import UsageError
 from sixmascan.formats.writers.columns import FORMATS, format_of, is_compressed
@@ -123,8 +122,7 @@ def main(args: argparse.Namespace) -> None:
     from sixmascan.scanning.export import write_sites
     from sixmascan.scanning.scan import scan
 
-    rows_on_screen = args.output == "-" and sys.stdout is not None and sys.stdout.isatty()
-    with Outputs() as outputs, byte_progress(not rows_on_screen) as progress:
+    with Outputs() as outputs:
         result = scan(
             args.genome,
             model,
@@ -136,7 +134,6 @@ def main(args: argparse.Namespace) -> None:
             min_score=args.min_score,
             all_sites=args.all,
             threads=args.threads,
-            progress=progress,
         )
         if gathered:
             from sixmascan.cli.scan_outputs import gathering

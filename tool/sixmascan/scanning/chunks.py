@@ -18,6 +18,12 @@ class Chunk(NamedTuple):
     bases: NDArray[np.uint8]  # the pieces, and their flanks
     pieces: Pieces
 
+    @property
+    def spans(self) -> NDArray[np.int64]:
+        """Where each piece lies among the bases, as rows of [start, end)."""
+        pieces = self.pieces
+        return np.column_stack([pieces.at, pieces.at + (pieces.end - pieces.start)])
+
 
 class Chunker:
     """Chunks from the parser's blocks. Once they are all taken, `sequences` is the genome's."""

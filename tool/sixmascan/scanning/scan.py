@@ -13,7 +13,7 @@ import numpy as np
 from sixmascan.engine.scorer import Scorer
 from sixmascan.engine.sites import Search
 from sixmascan.errors import InputError, UsageError
-from sixmascan.formats.readers.genome import Progress, read_blocks
+from sixmascan.formats.readers.genome import read_blocks
 from sixmascan.model.base import Model
 from sixmascan.model.store import load_model
 from sixmascan.results import Sequences, Sites, Summary
@@ -40,12 +40,11 @@ def scan(
     min_score: float | None = None,
     all_sites: bool = False,
     threads: int = 1,
-    progress: Progress | None = None,
 ) -> Scan:
     """Score a genome's adenines. The arguments are those of `sixmascan scan`.
 
     Iterating over the result reads the genome, and gives the calls in batches, or every site with
-    `all_sites`. `progress` is called with the number of the file's bytes read, and its size.
+    `all_sites`.
     """
     if strand not in STRANDS:
         raise UsageError(f"--strand must be one of {', '.join(STRANDS)}, not {strand!r}")
@@ -54,7 +53,7 @@ def scan(
     typed = [regions] if isinstance(regions, str) else list(regions)
     # With few rows to hold, chunks can be larger, and threads wait less for Python between them.
     few_rows = not all_sites and cut >= SCALE // 2
-    whole = Chunker(read_blocks(genome, progress=progress, large=few_rows))
+    whole = Chunker(read_blocks(genome, large=few_rows))
     chunks: Chunker | SelectedChunks = whole
     if bed is not None or typed:
         from sixmascan.scanning.selected import SelectedChunks

@@ -1,11 +1,13 @@
 """Reading a genome in any of its formats."""
 
-from collections.abc import Callable, Iterator
+import os
+from collections.abc import Iterator
 from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 
+from sixmascan import progress
 from sixmascan.formats.readers.converted import fasta_blocks
 from sixmascan.formats.readers.fasta import Block, parse_fasta
 from sixmascan.formats.readers.source import open_binary
@@ -16,21 +18,17 @@ from sixmascan.terms import StrPath
 BLOCK_BYTES = 250_000
 _HEAD_BYTES = 1 << 16  # enough to tell what a file is
 
-Progress = Callable[[int, int | None], object]  # the file's bytes read so far, and its size
 
-
-def read_blocks(
-    path: StrPath, unique_names: bool = True, progress: Progress | None = None, large: bool = False
-) -> Iterator[Block]:
+def read_blocks(path: StrPath, unique_names: bool = True, large: bool = False) -> Iterator[Block]:
     size = BLOCK_BYTES * (4 if large else 1)
+    task = "reading " + ("standard input" if path == "-" else os.path.basename(path))
     with open_binary(path) as source:
         head = source.read(_HEAD_BYTES)
         texts = fasta_blocks(head, source, path) or chain(
             [head], iter(lambda: source.read(size), b"")
         )
         for block in parse_fasta(texts, path, unique_names):
-            if progress:
-                progress(source.consumed, source.size)
+            progress.advance(task, source.consumed, source.size)
             yield block
 
 

@@ -185,6 +185,17 @@ def check_outputs(outputs: Iterable[StrPath | None], inputs: Iterable[StrPath | 
         taken[identity] = "another output"
 
 
+def is_standard_output(path: StrPath | None) -> bool:
+    """Whether `path` is `-`, /dev/fd/1, or any other name for where standard output goes."""
+    try:
+        return path is not None and (
+            _descriptor(path, dash=1) == 1
+            or _identity(os.fspath(path), dash=1) == _identity("-", dash=1)
+        )
+    except OSError:  # standard output is closed
+        return False
+
+
 def is_stream(path: StrPath) -> bool:
     """Whether `path` is written through as the run goes, and so cannot be read back."""
     return _descriptor(path, dash=1) is not None or (

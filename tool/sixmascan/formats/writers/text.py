@@ -1,4 +1,4 @@
-"""Writing text to an output whose name may ask for compression."""
+"""Writing text or bytes to an output whose name may ask for compression."""
 
 from collections.abc import Iterable
 
@@ -10,10 +10,14 @@ from sixmascan.terms import StrPath
 
 def write_text(outputs: Outputs, path: StrPath, texts: Iterable[str]) -> None:
     """Each text is one write, so join small ones first. Names keep the bytes that they came as."""
+    write_bytes(outputs, path, (text.encode(errors="surrogateescape") for text in texts))
+
+
+def write_bytes(outputs: Outputs, path: StrPath, parts: Iterable[bytes | memoryview]) -> None:
+    """Write a whole output. It is compressed if its name ends in .gz."""
     file, compress = outputs.open(path), is_compressed(path)
-    for text in texts:
-        data = text.encode(errors="surrogateescape")
-        file.write(bgzf.compress(data) if compress else data)
+    for part in parts:
+        file.write(bgzf.compress(part) if compress else part)
     if compress:
         file.write(bgzf.EOF)
 

@@ -1,0 +1,54 @@
+"""The stream, which is the one way through a genome. Whatever wants its sites is a sink on it.
+
+    genome -> chunks -> a batch for each chunk -> sinks
+
+A batch is what some function makes of a chunk: for a scan, its scored sites.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, Protocol, TypeVar
+
+from sixmascan.scanning.chunks import Chunk
+from sixmascan.scanning.workers import Workers
+
+Batch = TypeVar("Batch")
+Taken = TypeVar("Taken", contravariant=True)
+Part = TypeVar("Part")
+
+
+class Sink(Protocol[Taken, Part]):
+    def prepare(self, batch: Taken, /) -> Part:
+        """Do the work that needs only this batch. Several threads call it at once, in any order."""
+
+    def add(self, part: Part, /) -> None:
+        """Take what `prepare` made. One thread calls it, in genome order."""
+
+
+def stream(
+    chunks: Iterable[Chunk],
+    make_batch: Callable[[Chunk], Batch],
+    sinks: Sequence[Sink[Batch, Any]],
+    workers: Workers,
+) -> Iterator[Batch]:
+    """Each chunk's batch, in genome order, once every sink has taken it."""
+
+    def work(chunk: Chunk) -> tuple[Batch, list[Any]]:
+        batch = make_batch(chunk)
+        return batch, [sink.prepare(batch) for sink in sinks]
+
+    for batch, parts in workers.map(work, chunks):
+        for sink, part in zip(sinks, parts, strict=True):
+            sink.add(part)
+        yield batch
+
+
+def run_stream(
+    chunks: Iterable[Chunk],
+    make_batch: Callable[[Chunk], Batch],
+    sinks: Sequence[Sink[Batch, Any]],
+    threads: int = 1,
+) -> None:
+    """Take the sinks through the whole genome."""
+    with Workers(threads) as workers:
+        for _ in stream(chunks, make_batch, sinks, workers):
+            pass
