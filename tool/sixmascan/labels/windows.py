@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from sixmascan.errors import InputError
 from sixmascan.formats.readers.genome import read_records
 from sixmascan.formats.readers.labels import read_labels
+from sixmascan.labels.sets import WindowFile, WindowPair
 from sixmascan.model.encodings import Windows, base_codes
 from sixmascan.terms import BASES, FLANK, WIDTH, StrPath
 
@@ -98,6 +99,12 @@ def clean(source: str, sequences: Sequence[bytes], labels: NDArray[np.bool_]) ->
         labelled = labelled.drop(rows[kept], reason)
         kept &= ~rows
     return labelled
+
+
+def read_labelled(files: WindowPair | WindowFile) -> Labelled:
+    if isinstance(files, WindowPair):
+        return read_fasta_pair(files.positives, files.negatives)
+    return read_table(files.path)
 
 
 def read_fasta_pair(positives: StrPath, negatives: StrPath) -> Labelled:
