@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sixmascan.formats.writers.rows import RowWriter
+from sixmascan.formats.writers.text import tsv_cell
 from sixmascan.results import Pieces, Sites
 
 near_a_power = st.builds(lambda n, d: max(10**n + d, 0), st.integers(0, 13), st.integers(-3, 0))
@@ -38,6 +39,7 @@ def test_rows_are_as_python_formats_them(cpu):
             place, score = f"{chrom}\t{start}\t{start + 1}", f"{millionths / 10**6:.6f}"
             last = f"{int(millionths >= 500_000)}\t{window.decode()}\n"
             bed += f"{place}\t{score}\t{int(millionths / 1000 + 0.5)}\t{strand}\n"
+            place = f"{tsv_cell(chrom)}\t{start}\t{start + 1}"
             tsv += f"{place}\t{strand}\t{score}\t{fpr(millionths):.7f}\t{last}"
             without_fpr += f"{place}\t{strand}\t{score}\tNA\t{last}"
         for writer, expected in zip(writers, (bed, tsv, without_fpr), strict=True):

@@ -30,7 +30,7 @@ class Program:
     def __init__(self, stages: Sequence[Sequence[Step]], channels: int) -> None:
         self._steps = [step for stage in stages for step in stage]
         self._stage_starts = np.cumsum([0, *map(len, stages)])
-        self._rows = max(step.rows for step in self._steps), current_cpu().width
+        self._rows = max([0, *(step.rows for step in self._steps)]), current_cpu().width
         self._channels, self._run = channels, compiled(run_stages)
         self._per_thread = threading.local()
 

@@ -1,6 +1,7 @@
 """Turning a model into steps, and running them on sites."""
 
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -12,12 +13,15 @@ from sixmascan.engine.network import run_network
 from sixmascan.engine.program import Program
 from sixmascan.engine.rbf import sum_rbf
 from sixmascan.engine.rows import answer_bases
-from sixmascan.engine.sites import Search, whole_windows
+from sixmascan.engine.sites import Search, take_packed
 from sixmascan.engine.steps import MARGIN, Step, drop_below
 from sixmascan.engine.trees import sum_forest
+from sixmascan.jit.values import Value
 from sixmascan.model.base import Model
+from sixmascan.model.cascade import Cascade
 from sixmascan.model.forest import Forest
 from sixmascan.model.stack import Boosted, Linear, Network, Rbf, Stack, Vote
+from sixmascan.packed import Packed, pack
 from sixmascan.terms import BASE_QUESTIONS, SCALE
 
 # The channels after MARGIN: the score, then the weighted total of the first layer or, for a second
@@ -35,8 +39,11 @@ class Scorer:
     """A model as machine code. With a cut, it gives only the sites that score as much or more."""
 
     def __init__(self, model: Model, cut: int = 0) -> None:
+        self._model, self._cut = model, cut
+        if isinstance(model, Cascade):
+            self._stages = _cascade_stages(model)
+            return
         assert isinstance(model, Stack)
-        self._cut = cut
         second = model.second
         if isinstance(second, Linear | Vote):
             self._program = Program(_weighted_stages(model, second, cut), _OUTPUTS + 1)
@@ -44,19 +51,63 @@ class Scorer:
             steps = _first_layer(model) + _second_layer(second)
             self._program = Program([steps], _OUTPUTS + len(model.learners))
 
-    def score(self, search: Search) -> Scored:
-        centres, windows, channels = self._program.run(search, search.most, bool(self._cut))
-        millionths = np.rint(channels[_SCORE]).astype(np.int32)
-        if not self._cut:
-            return Scored(centres, windows, millionths)
-        kept = np.flatnonzero(millionths >= self._cut)
+    def score(self, search: Search, cut: int = 0) -> Scored:
+        columns, windows, millionths = self.score_packed(search.windows, cut)
+        return Scored(search.centres[columns], windows, millionths)
+
+    def score_packed(self, windows: Packed, cut: int = 0) -> Scored:
+        """In the result, `centres` has each window's column among those given."""
+        if isinstance(self._model, Cascade):
+            centres = np.arange(windows.shape[1], dtype=np.int32)
+            scores = self._model.scale.score(_margins(self._model, self._stages, windows)) * SCALE
+        else:
+            centres, windows, channels = self._program.run(take_packed(windows), windows.shape[1])
+            scores = channels[_SCORE]
+        millionths = np.rint(scores).astype(np.int32)
+        kept = np.flatnonzero(millionths >= max(cut, self._cut))
         return Scored(centres[kept], windows.take(kept, axis=1), millionths[kept])
+
+
+@lru_cache(16)
+def scorer_for(model: Model) -> Scorer:
+    """A scorer that is kept for the next call with this model."""
+    return Scorer(model)
+
+
+def margins(model: Cascade, windows: Packed) -> NDArray[np.float32]:
+    """Each window's final margin, before the scale turns it into a score."""
+    return _margins(model, _cascade_stages(model), windows)
+
+
+def _unchanged(x: Value) -> Value:
+    return x
+
+
+def _cascade_stages(model: Cascade) -> list[Program]:
+    programs = []
+    for stage in model.stages:
+        steps = [answer_bases()]
+        for weight, forest in zip(stage.weights.tolist(), stage.forests, strict=True):
+            steps += [sum_forest(forest, BASE_QUESTIONS)]
+            steps += [add_output(_unchanged, MARGIN, forest.bias, weight, _SCORE)]
+        programs.append(Program([steps], _OUTPUTS))
+    return programs
+
+
+def _margins(model: Cascade, programs: list[Program], windows: Packed) -> NDArray[np.float32]:
+    found, chosen = np.zeros(windows.shape[1], np.float32), np.arange(windows.shape[1])
+    for stage, program in zip(model.stages, programs, strict=True):
+        if stage.entry is not None:
+            chosen = chosen[found[chosen] >= np.float64(stage.entry)]
+        added = program.run(take_packed(windows.take(chosen, axis=1)), len(chosen)).channels[_SCORE]
+        found[chosen] = found[chosen] * stage.carry + stage.bias + added
+    return found
 
 
 def first_layer(model: Stack, windows: NDArray[np.uint8]) -> NDArray[np.float32]:
     """Each learner's output, as [window, learner], for checked windows of upper-case letters."""
     program = Program([_first_layer(model)], _OUTPUTS + len(model.learners))
-    return program.run(whole_windows(windows), len(windows)).channels[_OUTPUTS:].T
+    return program.run(take_packed(pack(windows)), len(windows)).channels[_OUTPUTS:].T
 
 
 def _answers(model: Stack) -> list[Step]:

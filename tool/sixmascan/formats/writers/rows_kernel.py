@@ -67,7 +67,7 @@ def _letters(k: Kernel, strong: Value, keto: Value) -> Value:
     )
 
 
-def write_rows(k: Kernel, columns: tuple[str, ...]) -> None:
+def write_rows(k: Kernel, columns: tuple[str, ...], text_columns: int = 0) -> None:
     given = k.arguments
     written, text, pieces = (
         given.slot(),
@@ -77,6 +77,7 @@ def write_rows(k: Kernel, columns: tuple[str, ...]) -> None:
     names, name_starts, firsts, shifts = (given.array(type_) for type_ in (I8, I64, I64, I64))
     centres, scores, strong, keto = (given.array(type_) for type_ in (I32, I32, I64, I64))
     cut, fpr = given.integer(), given.array(I32)
+    texts = [[given.array(type_) for type_ in (I8, I64, I32)] for _ in range(text_columns)]
 
     with k.loop(0, pieces) as piece:
         name, name_size = names + name_starts[piece], name_starts[piece + 1] - name_starts[piece]
@@ -85,7 +86,7 @@ def write_rows(k: Kernel, columns: tuple[str, ...]) -> None:
             start, score = centres[site].to(I64) + shift, scores[site].to(I64)
             plus = start.like(ord("+"))
             cells: dict[str, Callable[[], None]] = {
-                "chrom": lambda: text.copy(name, name_size - 1),
+                "chrom": lambda: text.copy(name, name_size),
                 "start": lambda: text.number(start),
                 "end": lambda: text.number(start + 1),
                 "strand": lambda: text.put(on_minus(keto[site]).choose(plus + 2, plus), 1),
@@ -96,7 +97,13 @@ def write_rows(k: Kernel, columns: tuple[str, ...]) -> None:
                 "call": lambda: text.put((score >= cut).to(I8) + ord("0"), 1),
                 "window": lambda: text.put(_letters(k, strong[site], keto[site]), WIDTH),
             }
-            for column, ending in zip(columns, "\t" * (len(columns) - 1) + "\n", strict=True):
+            for number, column in enumerate(columns):
+                if number:
+                    text.literal(b"\t")
                 cells[column]()
-                text.literal(ending.encode())
+            for letters, starts, index in texts:
+                text.literal(b"\t")
+                cell = starts + index[site]
+                text.copy(letters + cell[0], cell[1] - cell[0])
+            text.literal(b"\n")
     written.now = text.length.now
