@@ -16,22 +16,25 @@ class Page(HTMLParser):
     def __init__(self, html):
         super().__init__()
         self.tags, self.links, self.tables, self.plots = set(), [], {}, {}
-        self._text, self._row = "", None
+        self._text, self._row, self._widest = "", None, None
         self.feed(html)
         self.text = " ".join(self._text.split())
 
     def handle_starttag(self, tag, attrs):
         attrs = dict(attrs)
         self.tags.add(tag)
-        self.links += [attrs[name] for name in ("src", "href") if name in attrs]
+        self.links += [attrs[name] for name in ("src", "srcset", "href") if name in attrs]
         if tag == "table":
             self._table = self.tables.setdefault(attrs.get("id") or attrs.get("class"), [])
         elif tag == "tr":
             self._row = []
         elif tag in ("td", "th"):
             self._row.append("")
+        elif tag == "source":
+            self._widest = self._widest or attrs["srcset"]
         elif tag == "img" and "src" in attrs:
-            self.plots.setdefault(attrs["alt"], []).append(Drawing(attrs["src"]))
+            self.plots.setdefault(attrs["alt"], []).append(Drawing(self._widest or attrs["src"]))
+            self._widest = None
 
     def handle_endtag(self, tag):
         if tag == "tr":

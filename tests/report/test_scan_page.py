@@ -115,7 +115,7 @@ def test_many_contigs_make_a_small_page_that_still_shows_the_chromosomes(report,
     contigs = {f"contig{i}": random_dna(100, i) for i in range(3000)}
     html, sites = report({"chrB": random_dna(20_000), **contigs, "chrA": random_dna(50_000, 1)})
     page = Page(html)
-    assert len(html) < 100_000
+    assert len(html) < 150_000
     assert "every" not in page.tables
     assert len(page.plots[DENSITY]) == 3
     on_contigs = ~np.isin(sites["chrom"], ["chrA", "chrB"])

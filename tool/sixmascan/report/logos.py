@@ -6,10 +6,10 @@ from statistics import NormalDist
 import numpy as np
 from numpy.typing import NDArray
 
-from sixmascan.findings import Counts, Shap
 from sixmascan.report.svg import BLACK, BLUE, GREEN, GREY, ORANGE, Axis, Plot, axis_over
 from sixmascan.terms import BASES, FLANK
 
+Counts = NDArray[np.int64]  # [position, base]
 Heights = NDArray[np.float64]  # [position, base]
 
 BASE_COLOURS = (GREEN, BLUE, ORANGE, BLACK)
@@ -36,6 +36,15 @@ _POSITIONS = Axis(
     FLANK + 0.7,
     {offset: signed(offset) for offset in range(-FLANK, FLANK + 1, 2)},
 )
+
+
+@dataclass(frozen=True, eq=False)
+class Shap:
+    """SHAP values of a sample of windows. Those of a position's features are added up."""
+
+    windows: NDArray[np.uint8]  # [window, position], in upper-case ASCII
+    values: NDArray[np.floating]  # [window, position], in log-odds
+    of: str  # what they explain, such as "the first layer's XGBoost models"
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from numbers import Integral
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from sixmascan import __version__
+from sixmascan.options import option
 from sixmascan.terms import FLANK, SCORE_MEANING, WIDTH
 
 
@@ -20,6 +21,7 @@ def render(template: str, **values: object) -> str:
     )
     environment.filters.update(number=_number, counted=_counted, percent=_percent)
     environment.globals.update(version=__version__, meaning=SCORE_MEANING, FLANK=FLANK, WIDTH=WIDTH)
+    environment.globals.update(option=option)
     page = environment.get_template(template).render(values)
     # A name may hold bytes that are not UTF-8.
     return page.encode(errors="surrogateescape").decode(errors="replace")
