@@ -2,9 +2,7 @@
 
 import numpy as np
 
-from sixmascan.engine.program import Program
-from sixmascan.engine.rows import answer_bases
-from sixmascan.engine.scorer import Scorer
+from sixmascan.engine.scorer import scorer_for
 from sixmascan.engine.sites import Search
 from sixmascan.model.base import Model
 from sixmascan.results import SiteCounts, Sites
@@ -26,23 +24,22 @@ class ChunkScorer:
         strand: str = "both",
         list_scored: bool = False,
     ) -> None:
-        self._scorer = Scorer(model, 0 if all_sites else cut)
+        self._scorer, self._least = scorer_for(model), 0 if all_sites else cut
         self._cut, self._strand, self._list_scored = cut, strand, list_scored
 
     def __call__(self, chunk: Chunk) -> Sites:
-        search = Search(chunk.bases, chunk.spans, self._strand, self._list_scored)
-        found = self._scorer.score(search)
+        search = Search(chunk.bases, chunk.spans, self._strand)
+        found = self._scorer.score(search, self._least)
         either_strand = search
         if not search.count and self._strand != "both":
             either_strand = Search(chunk.bases, chunk.spans)
-            self._scorer.score(either_strand)
         return Sites(
             chunk.pieces,
             found.centres,
             found.windows,
             found.millionths,
             self._cut,
-            search.centres,
+            search.centres if self._list_scored else np.empty(0, np.int32),
             chunk.bases,
             SiteCounts(search.count, **search.skipped, scorable=either_strand.count),
         )
@@ -51,12 +48,9 @@ class ChunkScorer:
 class SiteFinder:
     """Call it with a chunk, from any thread, for every site. With no model, each scores 0."""
 
-    def __init__(self) -> None:
-        self._program = Program([[answer_bases()]], 1)
-
     def __call__(self, chunk: Chunk) -> Sites:
         search = Search(chunk.bases, chunk.spans)
-        centres, windows, _ = self._program.run(search, search.most)
+        centres, windows = search.centres, search.windows
         counts = SiteCounts(search.count, **search.skipped, scorable=search.count)
         scores = np.zeros(len(centres), np.int32)
         return Sites(chunk.pieces, centres, windows, scores, 1, centres, chunk.bases, counts)
