@@ -6,7 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sixmascan.errors import InputError
-from sixmascan.formats.readers.regions import read_bed
+from sixmascan.formats.readers.cells import texts_of
+from sixmascan.formats.readers.regions import read_regions
 
 CLEAN = "chr1\t100\t2000\tgeneA\n2\t0\t50\tgeneB\n"
 REGIONS = [("chr1", 100, 2000, "geneA"), ("2", 0, 50, "geneB")]
@@ -76,7 +77,7 @@ REFUSED = {
     CLEAN + "chr1\tfrom here\tto there\n": "line 3: the start",
     CLEAN + "#N/A\t5\tx\n": "line 3: the end",
     CLEAN + "\t5\t9\n": "line 3: expected the columns",
-    "##gff-version 3\nchr1\tTAIR10\tgene\t3\t9\t.\t+\t.\tID=a\n": "line 2: .*GFF3 or GTF.*awk",
+    "##gff-version 3\nchr1\tTAIR10\tgene\t3\t9\t.\t+\t.\tID=a\n": "line 2: .*GFF3 or GTF.*`annotation`",
     'chr1\thavana\texon\t3\t9\t.\t-\t.\tgene_id "a"; x "b";\n' * 60: "line 1: .*GFF3 or GTF",
     ">chr1 strawberry\nACGT\n": "line 1: .*FASTA",
     "##fileformat=VCFv4.2\nchr1\t5\t77\tA\tC\n": "VCF",
@@ -91,8 +92,10 @@ def read(tmp_path):
     def rows(text):
         path = tmp_path / "regions.bed"
         path.write_bytes(text if isinstance(text, bytes) else text.encode())
-        regions = read_bed(path)
-        return list(zip(regions.chrom, regions.start, regions.end, regions.name, strict=True))
+        regions = read_regions(path)
+        chroms = [regions.names[index] for index in regions.chrom]
+        labels = texts_of(regions.label.combine_chunks())
+        return list(zip(chroms, regions.start, regions.end, labels, strict=True))
 
     return rows
 
@@ -125,12 +128,12 @@ def test_names_stay_as_they_are(read, name):
 
 @pytest.mark.parametrize("chrom", ["track", "track_1", "browser", "chrom"])
 def test_a_sequence_may_be_named_like_a_keyword(read, chrom):
-    assert read(f"{chrom}\t5\t5\n") == [(chrom, 5, 5, ".")]
+    assert read(f"{chrom}\t5\t5\n") == [(chrom, 5, 5, "")]
 
 
 def test_line_numbers_count_every_line_of_a_long_file(tmp_path):
     (tmp_path / "x").write_text("# note\r\n" + "chr1\t1\t2\r\n\r\n" * 40_000, newline="")
-    assert read_bed(tmp_path / "x").line.tolist() == list(range(2, 80_002, 2))
+    assert read_regions(tmp_path / "x").line.tolist() == list(range(2, 80_002, 2))
 
 
 words = st.text("abcXY019_.:|<=", min_size=1, max_size=6)

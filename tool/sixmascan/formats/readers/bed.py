@@ -1,8 +1,16 @@
 """BED's first columns, which files of regions and of measured sites share."""
 
 import re
+from contextlib import suppress
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from sixmascan.errors import InputError, shown
+from sixmascan.formats.readers.batches import Batch
+from sixmascan.formats.readers.cells import Cells, bytes_of, texts_of, to_numpy
 from sixmascan.formats.readers.table import Shape
 from sixmascan.terms import StrPath
 
@@ -22,6 +30,47 @@ def is_gff(fields: list[str]) -> bool:
         and fields[4].isdigit()
         and fields[6] in ("+", "-", ".", "?")
     )
+
+
+def intervals(batch: Batch, path: StrPath) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """The starts and ends of a batch that has BED's first three columns."""
+    start, end = (_plain_numbers(batch.columns[column]) for column in (1, 2))
+    all_named = np.diff(bytes_of(batch.columns[0])[1]).all()
+    if start is not None and end is not None and all_named and (start <= end).all():
+        return start, end
+    found = [
+        interval(batch.fields(row), path, line) for row, line in enumerate(batch.lines.tolist())
+    ]
+    start, end = np.array(found, np.int64).T.copy()
+    return start, end
+
+
+def whole_numbers(
+    cells: Cells, what: str, path: StrPath, lines: NDArray[np.int64]
+) -> NDArray[np.int64]:
+    """A column of coordinates or counts. `what` names it in an error."""
+    numbers = _plain_numbers(cells)
+    if numbers is not None:
+        return numbers
+    rows = zip(texts_of(cells), lines.tolist(), strict=True)
+    return np.array([whole_number(text, what, path, line) for text, line in rows], np.int64)
+
+
+def _plain_numbers(cells: Cells) -> NDArray[np.int64] | None:
+    """None unless every cell is just digits, or every cell is as pandas writes a whole number."""
+    data, offsets = bytes_of(cells)
+    text = data[offsets[0] : offsets[-1]]
+    if len(text) and (text.min() < ord("0") or text.max() > ord("9")):
+        if not to_numpy(pc.ends_with(cells, ".0"), np.bool_).all():
+            return None
+        cells = pc.binary_slice(cells.view(pa.binary()), 0, -2).view(pa.string())
+        if not to_numpy(pc.ascii_is_decimal(cells), np.bool_).all():
+            return None
+    with suppress(pa.ArrowInvalid):
+        numbers = to_numpy(cells, np.int64)
+        if numbers.max(initial=0) < 10**_MAX_DIGITS:
+            return numbers
+    return None
 
 
 def interval(fields: list[str], path: StrPath, line: int) -> tuple[int, int]:
@@ -110,5 +159,5 @@ BED = Shape(
     required=3,
     fits=_fits,
     is_title=_is_title,
-    objection=_one_based,
+    fault_in_header=_one_based,
 )

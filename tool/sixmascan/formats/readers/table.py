@@ -1,11 +1,11 @@
-"""Lines and fields of a text table, as people, spreadsheets and R save it."""
+"""The lines and fields of a text table, as people, spreadsheets and R save it."""
 
 import csv
 import io
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 
 from sixmascan.errors import InputError
@@ -19,14 +19,15 @@ MAX_LINES_ABOVE = 50  # titles and the header, above the first row
 _BLOCK = 1 << 18
 _SEPARATORS = "\t,; "
 # Empty rows, comments (a spreadsheet's #N/A is none), UCSC's settings, and Excel's hint.
-_NO_ROW = re.compile(
+NO_ROW = re.compile(
     r"""[\s,;"\x1a]*(?:$|\#(?!N/A|REF!|VALUE!|NAME\?))
     |"?(?:track|browser)(?:[\s,;]+"?[A-Za-z]|\s*$)
     |"?sep=.?"?$""",
     re.VERBOSE,
 )
 
-Line = tuple[int, str]
+NumberedLine = tuple[int, str]
+Line = NumberedLine
 Row = tuple[int, list[str]]
 
 
@@ -38,22 +39,36 @@ class Shape:
     required: int  # the first columns, which every row has
     fits: Callable[[list[str]], bool]  # whether these fields are a row
     is_title: Callable[[list[str]], bool]  # whether they are surely no row, even a faulty one
-    # Shown the header's names and the first row, to refuse what only they give away.
-    objection: Callable[[dict[str, str]], str | None] = lambda _named: None
+    # Given the first row's fields by their names in the header: a reason to refuse the table.
+    fault_in_header: Callable[[dict[str, str]], str | None] = lambda _named: None
 
 
 @dataclass(frozen=True)
-class _Layout:
+class Layout:
+    """How one file's lines are cut into columns. `Layout("\\t")` takes them as they stand."""
+
     separator: str
-    header: list[str]  # empty unless it names the required columns
-    order: list[int | None] | None  # where each of the shape's columns is; None for in place
+    header: Sequence[str] = ()  # empty unless it names the shape's required columns
+    order: Sequence[int | None] = ()  # where the shape's columns are; the others stay in place
+    titles: Sequence[str] = ()  # the lines above the first row, the header among them
+    shape: Shape | None = None  # if given, a row that is too short may have another separator
+
+    @property
+    def required(self) -> int:
+        return self.shape.required if self.shape else 1
+
+    def place(self, column: int) -> int | None:
+        """Which of a line's fields holds this column, if any does."""
+        return self.order[column] if column < len(self.order) else column
 
     def fields(self, line: str) -> list[str]:
         fields = split(line, self.separator)
-        if self.order is None:
-            return fields
-        named = ["" if at is None or at >= len(fields) else fields[at] for at in self.order]
-        return named + fields[len(named) :]
+        if self.order:
+            named = ["" if at is None or at >= len(fields) else fields[at] for at in self.order]
+            return named + fields[len(named) :]
+        if self.shape and len(fields) < self.required and (other := _fitting(line, [], self.shape)):
+            return other[0].fields(line)
+        return fields
 
 
 def read_lines(path: StrPath) -> Iterator[Line]:
@@ -70,7 +85,7 @@ def read_lines(path: StrPath) -> Iterator[Line]:
             # Joining files leaves a byte-order mark at the start of any line.
             *lines, rest = (rest + (block or "\n")).replace("\ufeff", "").split("\n")
             for number, line in enumerate(lines, count + 1):
-                if not _NO_ROW.match(line):
+                if not NO_ROW.match(line):
                     yield number, line
             count += len(lines)
             if len(rest) > MAX_LINE:
@@ -80,32 +95,26 @@ def read_lines(path: StrPath) -> Iterator[Line]:
 
 def read_rows(lines: Iterator[Line], shape: Shape, path: StrPath) -> Iterator[Row]:
     """The fields of each row, in the shape's order. Faulty rows are for the caller to refuse."""
-    above: list[Line] = []
-    for number, line in islice(lines, MAX_LINES_ABOVE):
-        layouts = _fitting(line, above, shape)
-        if layouts:
-            break
-        above.append((number, line))
-    else:
-        yield from _faulty(above, shape)
-        return
-    layout = layouts[0]
-    below_header = False
-    for at, text in above:
-        fields = split(text, layout.separator)
-        if _order(fields, shape):
-            below_header = True
-        elif below_header or not _is_title(fields, shape):
-            yield at, layout.fields(text)
-    if problem := _objection(line, layouts, shape):
-        raise InputError(path, problem, number)
-    headers = {text for _, text in above}  # joined files repeat them
-    for at, text in chain([(number, line)], lines):
-        if text not in headers:
-            fields = layout.fields(text)
-            if len(fields) < shape.required and (other := _fitting(text, [], shape)):
-                fields = other[0].fields(text)
-            yield at, fields
+    first = list(islice(lines, MAX_LINES_ABOVE))
+    layout = find_layout(first, shape, path)
+    return ((at, layout.fields(x)) for at, x in chain(first, lines) if x not in layout.titles)
+
+
+def find_layout(lines: list[NumberedLine], shape: Shape, path: StrPath) -> Layout:
+    """The layout of the first line that is a row. Faulty rows above it are not among its titles."""
+    for index, (number, line) in enumerate(lines):
+        if layouts := _fitting(line, lines[:index], shape):
+            if problem := _fault_in_header(line, layouts, shape):
+                raise InputError(path, problem, number)
+            titles, is_below_header = [], False
+            for _, text in lines[:index]:
+                fields = split(text, layouts[0].separator)
+                is_header = bool(_order(fields, shape))
+                if is_header or (not is_below_header and _is_title(fields, shape)):
+                    titles.append(text)
+                is_below_header |= is_header
+            return replace(layouts[0], titles=titles, shape=shape)
+    return _layout_of_faulty_rows(lines, shape)
 
 
 def split(line: str, separator: str) -> list[str]:
@@ -132,7 +141,7 @@ def _separators(line: str, shape: Shape) -> list[str]:
     return sorted(_SEPARATORS, key=lambda separator: (line + separator).index(separator))
 
 
-def _fitting(line: str, above: list[Line], shape: Shape) -> list[_Layout]:
+def _fitting(line: str, above: list[NumberedLine], shape: Shape) -> list[Layout]:
     """The ways to read `line` as a row, all with the first separator that gives any."""
     for separator in _separators(line, shape):
         layouts = _layouts(split(line, separator), separator, above, shape)
@@ -141,18 +150,20 @@ def _fitting(line: str, above: list[Line], shape: Shape) -> list[_Layout]:
     return []
 
 
-def _layouts(row: list[str], separator: str, above: list[Line], shape: Shape) -> Iterator[_Layout]:
+def _layouts(
+    row: list[str], separator: str, above: list[NumberedLine], shape: Shape
+) -> Iterator[Layout]:
     for _, line in reversed(above):
         header = split(line, separator)
         if order := _order(header, shape):
             in_place = all(at == column for column, at in enumerate(order))
-            yield _Layout(separator, header, None if in_place else order)
+            yield Layout(separator, header, () if in_place else order)
             if len(row) == len(header) + 1 and row[0].isdigit():
                 # R's write.table numbers the rows, in a column that its header leaves out.
                 shifted = [None if at is None else at + 1 for at in order]
-                yield _Layout(separator, ["", *header], shifted)
+                yield Layout(separator, ["", *header], shifted)
             return
-    yield _Layout(separator, [], None)
+    yield Layout(separator)
 
 
 def _order(header: list[str], shape: Shape) -> list[int | None] | None:
@@ -169,26 +180,32 @@ def _order(header: list[str], shape: Shape) -> list[int | None] | None:
     return order
 
 
-def _objection(line: str, layouts: list[_Layout], shape: Shape) -> str | None:
+def _fault_in_header(line: str, layouts: list[Layout], shape: Shape) -> str | None:
     if len(layouts) > 1:
         return (
             "the row has one more column than the header, so its first may be a row number; "
             "name every column (in R, write with row.names=FALSE)"
         )
     names = (name.lower() for name in layouts[0].header)
-    return shape.objection(dict(zip(names, split(line, layouts[0].separator), strict=False)))
+    return shape.fault_in_header(dict(zip(names, split(line, layouts[0].separator), strict=False)))
 
 
-def _faulty(lines: list[Line], shape: Shape) -> Iterator[Row]:
-    """Lines of which none is a row, those first that come nearest to one. Headers are left out."""
-    rows = []
-    for index, (number, line) in enumerate(lines):
+def _layout_of_faulty_rows(lines: list[NumberedLine], shape: Shape) -> Layout:
+    """Where no line is a row, the layout that makes the error fall on the nearest thing to one."""
+    titles, layouts = [], {}
+    for index, (_, line) in enumerate(lines):
         separator = max(_separators(line, shape), key=lambda x: min(line.count(x), shape.required))
         fields = split(line, separator)
-        if not _order(fields, shape):
-            *_, layout = _layouts(fields, separator, lines[:index], shape)
-            rows.append((number, layout.fields(line)))
-    yield from sorted(rows, key=lambda row: _is_title(row[1], shape))
+        if _order(fields, shape):
+            titles.append(line)
+        else:
+            *_, layouts[line] = _layouts(fields, separator, lines[:index], shape)
+    for line, layout in layouts.items():
+        if not _is_title(layout.fields(line), shape):
+            return replace(layout, titles=titles)
+        titles.append(line)
+    headers = [line for line in titles if line not in layouts]
+    return replace(next(iter(layouts.values()), Layout("\t")), titles=headers)
 
 
 def _is_title(fields: list[str], shape: Shape) -> bool:
