@@ -5,7 +5,6 @@ Scores have six decimals, so a count for each score holds any number of sites in
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -54,35 +53,40 @@ class Ranking:
     def negatives(self) -> int:
         return int(self.false[-1])
 
-    @cached_property
+    @property
     def recall(self) -> NDArray[np.float64]:
         return self.true / self.positives
 
-    @cached_property
+    @property
     def precision(self) -> NDArray[np.float64]:
         return self.true / np.maximum(self.true + self.false, 1)
 
-    @cached_property
+    @property
     def fpr(self) -> NDArray[np.float64]:
         return self.false / self.negatives
 
     def auc(self) -> float:
-        return float(np.sum(np.diff(self.fpr) * (self.recall[1:] + self.recall[:-1]) / 2))
+        recall = self.recall
+        return min(float(np.sum(np.diff(self.fpr) * (recall[1:] + recall[:-1]) / 2)), 1.0)
 
     def average_precision(self) -> float:
         return float(np.sum(np.diff(self.recall) * self.precision[1:]))
 
-    def at_cut(self, cut: int) -> dict[str, float]:
+    def confusion(self, cut: int) -> tuple[int, int, int, int]:
+        """The true positives, false positives, false negatives and true negatives of a cut."""
         step = np.count_nonzero(self.cuts[1:] >= cut)
         tp, fp = int(self.true[step]), int(self.false[step])
-        fn, tn = self.positives - tp, self.negatives - fp
+        return tp, fp, self.positives - tp, self.negatives - fp
+
+    def at_cut(self, cut: int) -> dict[str, float]:
+        tp, fp, fn, tn = self.confusion(cut)
         spread = math.sqrt((tp + fp) * (tp + fn) * (tn + fp) * (tn + fn))
         return {
             "sn": tp / self.positives,
             "sp": tn / self.negatives,
             "acc": (tp + tn) / (self.positives + self.negatives),
             "mcc": (tp * tn - fp * fn) / spread if spread else 0.0,
-            "precision": float(self.precision[step]),
+            "precision": tp / max(tp + fp, 1),
             "calls": tp + fp,
         }
 
@@ -91,6 +95,10 @@ class Ranking:
         taken = max(share * (self.positives + self.negatives), 1)
         found = float(np.interp(taken, self.true + self.false, self.true))
         return {"share": share, "recall": found / self.positives, "precision": found / taken}
+
+    def recall_at_fpr(self, fpr: float) -> float:
+        """Of the cut that exactly this share of the negatives reach. Ties count in part."""
+        return float(np.interp(fpr * self.negatives, self.false, self.true)) / self.positives
 
     def best_f1_cut(self) -> int:
         """Midway between the lowest score that the best F1 calls and the highest that it leaves."""

@@ -1,8 +1,10 @@
 """A model and its measured accuracy in words, for the terminal and the report."""
 
-from typing import Any
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from sixmascan.errors import ModelError
+from sixmascan.evaluation.figures import Figures
 from sixmascan.model.base import Model
 from sixmascan.model.forest import Forest
 from sixmascan.model.stack import Boosted, Linear, Rbf, Stack, Vote
@@ -11,38 +13,72 @@ from sixmascan.terms import SCALE
 _SECOND_LAYERS = {Linear: "linear", Rbf: "RBF SVM", Boosted: "LightGBM", Vote: "majority vote"}
 _HEADING_WIDTH = 14
 
+AT_DEFAULT_CUT = "at the default cut"
+_ABBREVIATIONS = ("sn", "sp", "acc", "mcc", "auc")
 
-def accuracy_tables(figures: dict[str, Any]) -> dict[str, dict[str, float]]:
-    """An evaluation's JSON as titled rows of named figures."""
-    balanced = {key.upper(): figures[key] for key in ("sn", "sp", "acc", "mcc")}
+
+class Figure(NamedTuple):
+    value: float
+    interval: Sequence[float] | None
+
+
+def accuracy_tables(figures: Figures) -> dict[str, dict[str, Figure]]:
+    """An evaluation's JSON, of any release, as titled groups of named figures."""
+    intervals = figures.get("intervals", {})
     tables = {
-        f"at a cut of {figures['cut']:g}": balanced,
-        "over all cuts": {"AUC": figures["auc"]},
+        f"at a cut of {figures['cut']:g}": _named(figures, intervals, "sn", "sp", "acc", "mcc"),
+        "over all cuts": _named(figures, intervals, "auc", "average_precision"),
     }
-    if "top" in figures:
-        tables["over all cuts"]["average precision"] = figures["average_precision"]
-        for top in figures["top"]:
-            title = f"top {100 * top['share']:g}% of adenines"
-            tables[title] = {key: top[key] for key in ("recall", "precision")}
-        called = dict(figures["default_cut"])
-        title = f"at the default cut, {called.pop('cut'):.6f}"
-        tables[title] = {key: called[key] for key in ("recall", "precision", "calls")}
+    for number, top in enumerate(figures.get("top", [])):
+        ends = intervals["top"][number] if intervals else {}
+        title = f"top {100 * top['share']:g}% of adenines"
+        tables[title] = _named(top, ends, "recall", "precision")
+    if called := figures.get("default_cut"):
+        # Precision among chosen negatives says nothing about a genome, which this cut is for.
+        keys = ("recall", "sp") if "sp" in called else ("recall", "precision", "calls")
+        tables[AT_DEFAULT_CUT] = _named(called, intervals.get("default_cut", {}), "cut", *keys)
     return tables
 
 
-def accuracy_lines(figures: dict[str, Any]) -> list[str]:
-    """What was measured, and then a line for each row of figures."""
+def _named(values: Figures, intervals: Figures, *keys: str) -> dict[str, Figure]:
+    return {
+        key.upper() if key in _ABBREVIATIONS else key.replace("_", " "): Figure(
+            values[key], intervals.get(key)
+        )
+        for key in keys
+        if values.get(key) is not None
+    }
+
+
+def printed(name: str, value: float) -> str:
+    if name == "cut":
+        return f"{value:.6f}"
+    return f"{value:,}" if isinstance(value, int) else f"{value:.4f}"
+
+
+def printed_interval(figure: Figure) -> str:
+    return "({:.4f} to {:.4f})".format(*figure.interval) if figure.interval else ""
+
+
+def labels_in_words(figures: Figures) -> str:
+    others = "background adenines" if figures.get("negatives_from") == "background" else "negative"
+    return (
+        f"on {figures['on']} ({figures['positives']:,} positive, {figures['negatives']:,} {others})"
+    )
+
+
+def accuracy_lines(figures: Figures) -> list[str]:
+    """In brief: what was measured, and then a line for each group of figures."""
     tables = accuracy_tables(figures)
+    if called := tables.pop(AT_DEFAULT_CUT, None):
+        tables[f"{AT_DEFAULT_CUT}, {printed('cut', called.pop('cut').value)}"] = called
     width = max(map(len, tables)) + 1
     return [
-        "on {on} ({positives:,} positive, {negatives:,} negative)".format_map(figures),
+        labels_in_words(figures),
         *(
             f"{title + ':':{width}} "
-            + "  ".join(
-                f"{name} {value:{',' if isinstance(value, int) else '.4f'}}"
-                for name, value in row.items()
-            )
-            for title, row in tables.items()
+            + "  ".join(f"{name} {printed(name, x.value)}" for name, x in group.items())
+            for title, group in tables.items()
         ),
     ]
 

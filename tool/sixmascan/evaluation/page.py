@@ -1,0 +1,66 @@
+"""Evaluations as an HTML page, for `evaluate` and for `train`."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from sixmascan.evaluation.figures import Evaluation, Negatives
+from sixmascan.evaluation.metrics import BALANCED_CUT
+from sixmascan.evaluation.wording import accuracy_tables, printed, printed_interval
+from sixmascan.report.logos import Shap
+from sixmascan.report.model import Assessment, Counts, ModelPage, Performance
+
+_POINTS = 2000  # along each axis of a curve, which is several to a pixel
+
+
+def accuracy_page(
+    title: str,
+    facts: Sequence[tuple[str, str]],
+    evaluations: Mapping[str, Evaluation],
+    positives: Counts,
+    negatives: Counts,
+    shap: Shap | None = None,
+    *,
+    warnings: Sequence[str] = (),
+    gene_section: str = "",
+) -> str:
+    """`evaluations` are by the model's name. The counts, from `count_bases`, are for the logo."""
+    assessment = None
+    if evaluations:
+        first = next(iter(evaluations.values()))
+        on_windows = first.negatives is Negatives.WINDOWS
+        assessment = Assessment(
+            first.on,
+            [
+                _performance(name, x, BALANCED_CUT if on_windows else x.cut)
+                for name, x in evaluations.items()
+            ],
+            marked_cut="a cut of 0.5" if on_windows else "the model's default cut",
+            has_precision=first.negatives is not Negatives.BACKGROUND,
+        )
+    page = ModelPage(title, facts, assessment, positives, negatives, shap, warnings, gene_section)
+    return page.html()
+
+
+def _performance(name: str, evaluation: Evaluation, cut: int) -> Performance:
+    figures = {
+        _capital(title): {
+            _capital(label): (printed(label, x.value), printed_interval(x))
+            for label, x in group.items()
+        }
+        for title, group in accuracy_tables(evaluation.as_json()).items()
+    }
+    ranking = evaluation.ranking
+    # A genome gives up to a million points. Those that a plot can tell apart are enough.
+    marked = int(np.count_nonzero(ranking.cuts[1:] >= cut))
+    by_recall = np.searchsorted(ranking.true, np.linspace(0, ranking.positives, _POINTS))
+    rates = [*np.linspace(0, 1, _POINTS), *np.geomspace(1 / ranking.negatives, 1, _POINTS)]
+    by_rate = np.searchsorted(ranking.false, np.multiply(rates, ranking.negatives))
+    ends = [marked, len(ranking.cuts) - 1]
+    points = np.unique(np.concatenate([by_recall, by_recall - 1, by_rate, ends]).clip(0, ends[1]))
+    place = int(np.searchsorted(points, marked))
+    return Performance(name, figures, ranking.true[points], ranking.false[points], place)
+
+
+def _capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
