@@ -1,5 +1,5 @@
 # From the top of a clone:
-#   docker build -f containers/Dockerfile -t localhost/sixmascan:0.1.0 .
+#   docker build -f containers/Dockerfile -t localhost/sixmascan:0.2.0 .
 ARG BASE=docker.io/library/debian:bookworm-slim
 
 FROM ${BASE} AS runtime
@@ -25,7 +25,7 @@ ARG HOMEPAGE=file:///opt/sixmascan/share/doc/README.md
 LABEL base_image="${BASE}" \
       version="1" \
       software="sixmascan" \
-      software.version="0.1.0" \
+      software.version="0.2.0" \
       about.summary="Scan a genome for DNA N6-methyladenine (6mA) sites" \
       about.home="${HOMEPAGE}" \
       about.documentation="${HOMEPAGE}" \

@@ -3,12 +3,19 @@
 
 include { MULTIQC        } from './modules/multiqc/main'
 include { SIXMASCAN_SCAN } from './modules/sixmascan/scan/main'
+include { readOptions    } from './options'
 include { readSamples    } from './samplesheet'
 
 workflow {
-    checkOptions()
-    def samples = readSamples(file(params.input, glob: false, checkIfExists: true), params.model.toString())
-    SIXMASCAN_SCAN(channel.fromList(samples), "${params.track}" == 'true', "${params.report}" == 'true')
+    def options = readOptions(params, args)
+    def samples = readSamples(file(options.input, glob: false, checkIfExists: true), options.model)
+    if (options.promoter_length && !samples.any { sample -> sample.annotation != [] }) {
+        error("--promoter_length needs genes. Give a GFF3 or GTF file in the sample sheet's annotation column")
+    }
+    def scans = samples.collect { sample ->
+        [[id: sample.id], sample.genome, sample.regions, sample.model_name, sample.model_file, sample.annotation]
+    }
+    SIXMASCAN_SCAN(channel.fromList(scans), options.track == true, options.report == true)
 
     // Nextflow cannot stage every sample's name. MultiQC reads the name from inside the summary.
     def summaries = SIXMASCAN_SCAN.out.summary.collectFile { meta, summary -> ["${meta.id.md5()}_mqc.json", summary] }
@@ -17,13 +24,4 @@ workflow {
         .unique()
         .collectFile(name: 'sixmascan_mqc_versions.yml')
     MULTIQC(summaries.mix(versions).collect(sort: true))
-}
-
-// Nextflow accepts any option, so a misspelt cut would silently give the default one.
-def checkOptions() {
-    def known = ['input', 'outdir', 'image', 'model', 'fpr', 'min_score', 'all', 'format', 'strand', 'ignore_missing', 'track', 'bin_size', 'report']
-    def unknown = (params.keySet() - known).find { name -> workflow.commandLine.contains(" --${name}") }
-    if (unknown || !params.input) {
-        error("${unknown ? "Unknown option --${unknown}" : 'Give a sample sheet with --input'}. The options are --${known.join(', --')}")
-    }
 }

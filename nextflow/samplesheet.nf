@@ -1,4 +1,4 @@
-// The sample sheet's rows, checked, as inputs of SIXMASCAN_SCAN: [meta, genome, bed, model name, model file].
+// The sample sheet's rows, checked. What a row leaves out is [], which is how a module takes it.
 def readSamples(sheet, default_model) {
     def lines = sheet.getText('UTF-8').replace('\uFEFF', '').readLines().findAll { line -> line =~ /[^\s,;]/ }
     if (lines.size() < 2) {
@@ -7,8 +7,8 @@ def readSamples(sheet, default_model) {
     def separator = lines.first().find(/[,;\t]/) ?: ','
     def header = splitCells(lines.first(), separator).collect { name -> name.toLowerCase() }
     def named = header - ''
-    if (!named.containsAll(['sample', 'genome']) || named - ['sample', 'genome', 'regions', 'model'] || named != named.toUnique()) {
-        error("${sheet}: the header must be sample,genome and, if needed, regions,model; found ${header.join(',')}")
+    if (!named.containsAll(['sample', 'genome']) || named - ['sample', 'genome', 'regions', 'annotation', 'model'] || named != named.toUnique()) {
+        error("${sheet}: the header must be sample,genome and, if needed, regions,annotation,model; found ${header.join(',')}")
     }
     def samples = lines
         .tail()
@@ -20,7 +20,7 @@ def readSamples(sheet, default_model) {
             readSample([header, cells].transpose().collectEntries(), sheet, default_model)
         }
     // Without case, since some file systems would give two samples one output file.
-    def repeated = samples.countBy { sample -> sample[0].id.toLowerCase() }.find { _name, count -> count > 1 }
+    def repeated = samples.countBy { sample -> sample.id.toLowerCase() }.find { _name, count -> count > 1 }
     if (repeated) {
         error("${sheet}: more than one row for the sample '${repeated.key}'; give each a name of its own")
     }
@@ -34,11 +34,12 @@ def readSample(row, sheet, default_model) {
     def model = row.model ?: default_model
     def bundled = model ==~ /[a-z0-9+-]+/
     return [
-        [id: row.sample],
-        inputFile(row.genome, sheet.parent),
-        row.regions ? inputFile(row.regions, sheet.parent) : [],
-        bundled ? model : [],
-        bundled ? [] : inputFile(model, row.model ? sheet.parent : workflow.launchDir),
+        id: row.sample,
+        genome: inputFile(row.genome, sheet.parent),
+        regions: row.regions ? inputFile(row.regions, sheet.parent) : [],
+        annotation: row.annotation ? inputFile(row.annotation, sheet.parent) : [],
+        model_name: bundled ? model : [],
+        model_file: bundled ? [] : inputFile(model, row.model ? sheet.parent : workflow.launchDir),
     ]
 }
 

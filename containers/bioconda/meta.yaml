@@ -1,4 +1,4 @@
-{% set version = "0.1.0" %}
+{% set version = "0.2.0" %}
 
 package:
   name: sixmascan
@@ -29,12 +29,13 @@ requirements:
     - joblib >=1.4
     - llvmlite >=0.48
     - numpy >=1.26
+    - pyarrow >=16
     - pysam >=0.22
     - python-isal >=1.6
     - tqdm >=4.66
     - xopen >=2.1
     # Conda has no extras, and Galaxy's train tool needs these.
-    - lightgbm >=4.3
+    - lightgbm >=4.6
     - py-xgboost >=3.0 cpu*
     - scikit-learn >=1.6
     - scipy >=1.11

@@ -1,4 +1,4 @@
-# The conda profile's environment. It installs sixmascan 0.1.0 from this clone.
+# The conda profile's environment. It installs sixmascan 0.2.0 from this clone.
 channels:
   - conda-forge
 dependencies:

@@ -8,6 +8,7 @@ ROOT = Path(__file__).resolve().parents[2]
 GENOME = ROOT / "test-data/genome.fa"
 GENOME_GZ = ROOT / "test-data/genome.fa.gz"
 REGIONS = ROOT / "test-data/regions.bed"
+GENES = ROOT / "test-data/genes.gff3"
 
 CACHE = Path(os.environ["SIXMASCAN_CI_CACHE"])
 PRODUCT = Path(os.environ["SIXMASCAN_CI_SCRATCH"]) / "product"

@@ -3,4 +3,4 @@ channels:
   - conda-forge
   - bioconda
 dependencies:
-  - bioconda::sixmascan=0.1.0
+  - bioconda::sixmascan=0.2.0

@@ -40,6 +40,13 @@ input:
         description: A file from `sixmascan train`, which takes the place of `model_name`, or `[]`
         pattern: "*.model"
         ontologies: []
+    - annotation:
+        type: file
+        description: The genome's genes as GFF3 or GTF, plain or compressed, or `[]`
+        pattern: "*.{gff,gff3,gtf,gff.gz,gff3.gz,gtf.gz}"
+        ontologies:
+          - edam: http://edamontology.org/format_1975 # GFF3
+          - edam: http://edamontology.org/format_2306 # GTF
   - make_track:
       type: boolean
       description: Write a bigWig track of call density
@@ -53,7 +60,9 @@ output:
           description: Sample information, such as `[ id:'sample1' ]`
       - "*.{bed,tsv}.gz":
           type: file
-          description: The calls, as BGZF; TSV with `--format tsv` in `ext.args`
+          description: |
+            The calls, as BGZF. In `ext.args`, `--top N` calls the N best sites, and `--format tsv`
+            gives a table, which names each site's feature and gene if there is an annotation.
           pattern: "*.{bed,tsv}.gz"
           ontologies:
             - edam: http://edamontology.org/format_3003 # BED
@@ -74,7 +83,7 @@ output:
           description: Sample information, such as `[ id:'sample1' ]`
       - "*_mqc.json":
           type: file
-          description: Counts of adenines scored, skipped and called, which MultiQC also reads
+          description: Counts of adenines and the expected yield of the calls, which MultiQC also reads
           pattern: "*_mqc.json"
           ontologies:
             - edam: http://edamontology.org/format_3464 # JSON
@@ -86,6 +95,16 @@ output:
           type: file
           description: Adenines scored and called in each region
           pattern: "*.regions.tsv"
+          ontologies:
+            - edam: http://edamontology.org/format_3475 # TSV
+  per_gene:
+    - - meta:
+          type: map
+          description: Sample information, such as `[ id:'sample1' ]`
+      - "*.genes.tsv":
+          type: file
+          description: Adenines scored and called in each gene and its promoter, with an annotation
+          pattern: "*.genes.tsv"
           ontologies:
             - edam: http://edamontology.org/format_3475 # TSV
   track:
