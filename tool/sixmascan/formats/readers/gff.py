@@ -1,0 +1,275 @@
+"""The rows of a GFF3 or GTF file that describe genes, and which row belongs to which.
+
+A *node* is whatever rows can name as their own or as their parent: a gene, a transcript. Its
+identifier holds only on its own sequence, since joined files repeat identifiers such as g1.
+"""
+
+import io
+import re
+from array import array
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from sixmascan import progress
+from sixmascan.errors import InputError, shown
+from sixmascan.formats.readers import gff_types as types
+from sixmascan.formats.readers.sniff import describe_foreign
+from sixmascan.formats.readers.source import Rejoined, open_binary
+from sixmascan.terms import StrPath
+
+LAST_POSITION = 1 << 37
+LONGEST_NAME = 1000
+STRANDS = {"+": 1, "-": -1, ".": 0, "?": 0}
+
+_BLOCK = 1 << 18
+
+
+def _gff3_attribute(key: str) -> re.Pattern[str]:
+    # The key comes before the check of what precedes it, since a search for plain text is fastest.
+    return re.compile(rf"{key}=(?<![^;\s]{key}=)([^;\t\n]*)")
+
+
+def _gtf_attribute(key: str) -> re.Pattern[str]:
+    at_start = rf"{key}(?<![^;\s]{key})(?<![^;\s] {key})"  # and not a word in another's value
+    return re.compile(rf'{at_start} +"?((?<=")[^"]*(?=")|[^";\s]+(?=[;\s]|$))')
+
+
+_ID, _PARENT, _DERIVES_FROM = map(_gff3_attribute, ("ID", "Parent", "Derives_from"))
+_GENE_ID, _TRANSCRIPT_ID = map(_gtf_attribute, ("gene_id", "transcript_id"))
+_GFF3_NAMES = [_gff3_attribute(key) for key in ("Name", "gene_name", "gene", "locus_tag")]
+_GTF_NAMES = [_gtf_attribute(key) for key in ("gene_name", "gene")]
+_STARTS_AS_GFF3 = re.compile(r"[\s;]*[^\s=;]+=|\.?\s*$")
+
+
+@dataclass
+class GffRows:
+    """Numbers are kept in arrays, since a list of millions of them would take gigabytes."""
+
+    sequences: list[str] = field(default_factory=list)
+    circular: dict[int, int] = field(default_factory=dict)  # the lengths of such sequences
+    # For each row: its node, what it is (one of `gff_types`), its strand and its BED coordinates.
+    node: "array[int]" = field(default_factory=lambda: array("i"))
+    kind: "array[int]" = field(default_factory=lambda: array("b"))
+    strand: "array[int]" = field(default_factory=lambda: array("b"))
+    start: "array[int]" = field(default_factory=lambda: array("q"))
+    end: "array[int]" = field(default_factory=lambda: array("q"))
+    # For each node. Its kind is OTHER until a row says that it is a gene or a transcript.
+    identifier: list[str] = field(default_factory=list)
+    node_kind: "array[int]" = field(default_factory=lambda: array("b"))
+    node_sequence: "array[int]" = field(default_factory=lambda: array("i"))
+    node_line: "array[int]" = field(default_factory=lambda: array("q"))
+    name: dict[int, str] = field(default_factory=dict)
+    links: "array[int]" = field(default_factory=lambda: array("i"))  # child, parent, child, ...
+    is_gtf: bool = False
+    without_parent: int = 0  # exon and UTR rows that belong to nothing
+
+
+def read_gff(path: StrPath) -> GffRows:
+    return _Reader(path).read()
+
+
+class _Reader:
+    def __init__(self, path: StrPath) -> None:
+        self._path, self._rows, self._line = path, GffRows(), 0
+        self._in_fasta = False
+        self._nodes_of_sequence: dict[str, tuple[int, dict[str, int]]] = {}
+        self._sequence = -1
+        self._nodes: dict[str, int] = {}  # those of the current sequence, by identifier
+
+    def read(self) -> GffRows:
+        rows, current = self._rows, None
+        kinds: dict[str, int] = {}
+        for line in self._lines():
+            self._line += 1
+            try:
+                sequence, _, type_, first, last, _, sign, _, attributes = line.split("\t", 8)
+                start, end, strand = int(first) - 1, int(last), STRANDS[sign]
+                if not 0 <= start < end <= LAST_POSITION or line[0] in '#"' or attributes[0] == '"':
+                    raise ValueError
+            except (ValueError, LookupError):
+                if not (fields := self._unusual_row(line)):
+                    continue
+                sequence, type_, start, end, strand, attributes = fields
+            if (kind := kinds.get(type_)) is None:
+                kind = kinds[type_] = types.kind_of(type_)
+            if kind == types.IGNORED:
+                continue
+            if sequence != current:
+                self._turn_to(current := sequence)
+            if not _STARTS_AS_GFF3.match(attributes):
+                nodes = self._gtf_nodes(kind, attributes)
+            elif kind in types.PARTS and (parents := _PARENT.search(attributes)):
+                nodes = self._parents(parents[1])
+            else:
+                nodes = self._gff3_nodes(kind, attributes, start, end)
+            for node in nodes:
+                rows.node.append(node)
+                rows.kind.append(kind)
+                rows.strand.append(strand)
+                rows.start.append(start)
+                rows.end.append(end)
+        return rows
+
+    def _lines(self) -> Iterator[str]:
+        with open_binary(self._path) as source:
+            head = source.read(_BLOCK)
+            if foreign := describe_foreign(head):
+                raise InputError(self._path, foreign)
+            if head.lstrip().startswith((b">", b"LOCUS ", b"ID   ")):
+                problem = "this seems to be a genome's sequence; give its genes as GFF3 or GTF"
+                raise InputError(self._path, problem)
+            stream = io.BufferedReader(Rejoined(head, source), _BLOCK)
+            text = io.TextIOWrapper(stream, "utf-8-sig", "surrogateescape")
+            while lines := text.readlines(16 * _BLOCK):
+                yield from lines
+                progress.advance(f"reading {self._path}", source.consumed, source.size)
+
+    def _unusual_row(self, line: str) -> tuple[str, str, int, int, int, str] | None:
+        """The fields of a line that is not a plain row, or None for one that is no row at all."""
+        text = line.lstrip("\ufeff").strip()
+        if text.startswith(">") or text == "##FASTA":
+            self._in_fasta = True
+        if not text or text.startswith(("#", '"#', "track ", "browser ")):
+            return None
+        if self._in_fasta and (text.startswith(">") or "\t" not in text):
+            return None
+        fields = text.split("\t") if "\t" in text else text.split(None, 8)
+        fields = [_without_quotes(x.strip()) for x in fields]
+        if len(fields) == 8 and types.kind_of(fields[2]) in (types.IGNORED, types.OTHER):
+            fields.append(".")
+        if len(fields) < 9:
+            is_bed = len(fields) > 2 and fields[1].isdigit() and fields[2].isdigit()
+            raise self._refusal(
+                "this seems to be a BED file; give the genes as GFF3 or GTF"
+                if is_bed
+                else f"GFF3 and GTF have 9 columns between tabs, and this row has {len(fields)}; "
+                "repair the row, or download the file again"
+            )
+        sequence, _, type_, first, last, _, sign, _, attributes = fields[:9]
+        if first.lower() == "start" and last.lower() in ("end", "stop"):
+            return None
+        for position in (first, last):
+            if not re.fullmatch("[0-9]{1,18}", position) or not 0 < int(position) <= LAST_POSITION:
+                raise self._refusal(
+                    f"{shown(position)} is no position; columns 4 and 5 need whole numbers from 1 "
+                    f"to {LAST_POSITION:,}"
+                )
+        if int(first) > int(last):
+            raise self._refusal(
+                f"the start, {first}, lies after the end, {last}; put the smaller number first, "
+                "on either strand"
+            )
+        if sign not in STRANDS:
+            raise self._refusal(f"{shown(sign)} is no strand; column 7 needs +, -, . or ?")
+        return sequence, type_, int(first) - 1, int(last), STRANDS[sign], attributes
+
+    def _turn_to(self, sequence: str) -> None:
+        name = sequence.lstrip("\ufeff").strip()
+        if name not in self._nodes_of_sequence:
+            self._nodes_of_sequence[name] = len(self._rows.sequences), {}
+            self._rows.sequences.append(name)
+        self._sequence, self._nodes = self._nodes_of_sequence[name]
+
+    def _node(self, identifier: str) -> int:
+        node = self._nodes.get(identifier)
+        if node is None:
+            if len(identifier) > LONGEST_NAME:
+                raise self._refusal(f"an identifier has over {LONGEST_NAME:,} characters")
+            rows = self._rows
+            node = self._nodes[identifier] = len(rows.identifier)
+            rows.identifier.append(identifier)
+            rows.node_kind.append(types.OTHER)
+            rows.node_sequence.append(self._sequence)
+            rows.node_line.append(self._line)
+        return node
+
+    def _parents(self, listed: str) -> list[int]:
+        if (node := self._nodes.get(listed)) is not None:
+            return [node]
+        # TAIR gives each CDS its protein as a second parent.
+        names = [x.strip() for x in listed.split(",") if not x.endswith("-Protein")]
+        if not all(names):
+            raise self._refusal("Parent is empty; name the transcript or gene, or remove it")
+        return [self._node(name) for name in names]
+
+    def _gff3_nodes(self, kind: int, attributes: str, start: int, end: int) -> list[int]:
+        """For a row that stands for itself, rather than for a part of its parent."""
+        rows = self._rows
+        parents = _PARENT.search(attributes)
+        if kind == types.TRANSCRIPT:
+            parents = parents or _DERIVES_FROM.search(attributes)  # as Araport's miRNAs do
+        if not parents and kind not in (types.GENE, types.TRANSCRIPT, types.CDS):
+            rows.without_parent += kind in types.EXON_LIKE
+            if start == 0 and "Is_circular=true" in attributes:
+                rows.circular[self._sequence] = end
+            return []
+        identifier = _first([_ID], attributes)
+        if not identifier and kind == types.OTHER:
+            return []
+        name = None if parents and kind != types.GENE else _first(_GFF3_NAMES, attributes)
+        node = self._node(
+            identifier or name or f"{rows.sequences[self._sequence]}:{start + 1}-{end}"
+        )
+        if kind == types.GENE or rows.node_kind[node] == types.OTHER:
+            # Prokka writes a gene as a CDS with no parent, which is then its own transcript.
+            rows.node_kind[node] = types.TRANSCRIPT if kind == types.CDS else kind
+        if name:
+            rows.name.setdefault(node, name)
+        if kind == types.GENE:
+            rows.identifier[node] = _as_in_gtf(rows.identifier[node], attributes)
+        for parent in self._parents(parents[1]) if parents else ():
+            if parent != node:
+                rows.links.extend((node, parent))
+        return [node]
+
+    def _gtf_nodes(self, kind: int, attributes: str) -> list[int]:
+        gene, transcript = _GENE_ID.search(attributes), _TRANSCRIPT_ID.search(attributes)
+        if not (gene and gene[1]):
+            gene = transcript
+        if not (gene and gene[1]):
+            return self._nodes_without_gene_id(kind, attributes)
+        is_part = transcript and transcript[1] and kind != types.GENE
+        key = f"{gene[1]}\t{transcript[1]}" if transcript and is_part else gene[1]
+        rows, node = self._rows, self._node(key)
+        if rows.node_kind[node] == types.OTHER or kind == types.GENE:
+            parent = self._node(gene[1])
+            if parent != node:
+                rows.node_kind[node] = types.TRANSCRIPT
+                rows.links.extend((node, parent))
+            rows.node_kind[parent], rows.is_gtf = types.GENE, True
+            if parent not in rows.name and (name := _first(_GTF_NAMES, attributes)):
+                rows.name[parent] = name
+        return [node]
+
+    def _nodes_without_gene_id(self, kind: int, attributes: str) -> list[int]:
+        text = attributes.strip()
+        if kind in (types.OTHER, types.MARK):
+            return []
+        if kind in types.PARTS or len(text.split()) > 1:
+            raise self._refusal(
+                'column 9 names no gene; GTF needs gene_id "name"; and GFF3 needs ID= or Parent='
+            )
+        # AUGUSTUS writes only g1 or g1.t1 here. These count if other rows name the same gene.
+        return [self._node(text if kind == types.GENE else f"{text.rpartition('.')[0]}\t{text}")]
+
+    def _refusal(self, problem: str) -> InputError:
+        return InputError(self._path, problem, self._line)
+
+
+def _first(patterns: list[re.Pattern[str]], attributes: str) -> str | None:
+    for pattern in patterns:
+        if (found := pattern.search(attributes)) and (value := found[1].strip()):
+            return value
+    return None
+
+
+def _as_in_gtf(identifier: str, attributes: str) -> str:
+    """Without the prefix that Ensembl and NCBI add in GFF3 alone, so that both formats agree."""
+    prefix, rest = identifier[:5], identifier[5:]
+    is_ncbi = prefix == "gene-" and ("gbkey=" in attributes or f"={rest}" in attributes)
+    return rest if rest and (is_ncbi or prefix.lower() == "gene:") else identifier
+
+
+def _without_quotes(field: str) -> str:
+    """A spreadsheet puts quotes around a field, and doubles those inside it."""
+    return field[1:-1].replace('""', '"') if field[:1] == field[-1:] == '"' else field

@@ -1,0 +1,77 @@
+"""Sequences laid end to end on one line, so that one search serves all of them.
+
+A *place* is a position on that line. *Edges* are ascending places that cut the line into
+*segments*: segment i reaches from edge i to edge i + 1.
+"""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sixmascan.arrays import Integers, ranges
+from sixmascan.results import Pieces
+
+ROOM = 1 << 38  # for each sequence
+_END_OF_LINE = 1 << 62
+
+Centres = NDArray[np.int32]  # ascending, as in `Sites`
+
+
+def edges_at(places: Iterable[Integers]) -> Integers:
+    """Each of these places once, and both ends of the line."""
+    edges = np.concatenate([np.array([0, _END_OF_LINE]), *places])
+    edges.sort()
+    return without_repeats(edges)
+
+
+def without_repeats(ascending: Integers) -> Integers:
+    is_new = np.ones(len(ascending), bool)
+    np.not_equal(ascending[1:], ascending[:-1], out=is_new[1:])
+    return ascending[is_new]
+
+
+def count_between(
+    pieces: Pieces, piece: Integers, start: Integers, end: Integers, sets: Sequence[Centres]
+) -> Integers:
+    """How many sites of each set lie on each `piece` between these coordinates: [set, stretch].
+
+    Sites are in order, so a count is the difference of two searches, however many there are.
+    """
+    bounds = np.clip([start, end], pieces.start[piece], pieces.end[piece])
+    # In the centres' own type, or each search would first convert all of them.
+    bounds = (bounds + (pieces.at - pieces.start)[piece]).astype(np.int32)
+    return np.array([np.diff(np.searchsorted(x, bounds), axis=0)[0] for x in sets], np.int64)
+
+
+class SegmentCounts:
+    """Counts several sets of sites in each segment, so that overlapping spans cost nothing."""
+
+    def __init__(self, edges: Integers, sets: int) -> None:
+        self._edges = edges
+        self.counts = np.zeros((sets, len(edges) - 1), np.int64)
+
+    def count(
+        self, pieces: Pieces, origins: Integers, sets: Sequence[Centres]
+    ) -> tuple[Integers, Integers]:
+        """What to `add` for a chunk. `origins` are the places where its pieces' sequences start."""
+        edges = self._edges
+        piece, segment = ranges(
+            np.searchsorted(edges, origins + pieces.start, "right") - 1,
+            np.searchsorted(edges, origins + pieces.end),
+        )
+        start, end = edges[segment] - origins[piece], edges[segment + 1] - origins[piece]
+        return segment, count_between(pieces, piece, start, end, sets)
+
+    def add(self, segment: Integers, found: Integers) -> None:
+        for counts, more in zip(self.counts, found, strict=True):
+            np.add.at(counts, segment, more)
+
+    def in_spans(self, start: Integers, end: Integers, group: Integers, groups: int) -> Integers:
+        """The totals for groups of spans that begin and end at edges, as [set, group]."""
+        first, past = np.searchsorted(self._edges, start), np.searchsorted(self._edges, end)
+        totals = np.zeros((len(self.counts), groups), np.int64)
+        for total, counts in zip(totals, self.counts, strict=True):
+            before = np.concatenate([[0], np.cumsum(counts)])
+            np.add.at(total, group, before[past] - before[first])
+        return totals
