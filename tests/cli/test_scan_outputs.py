@@ -18,8 +18,8 @@ from helpers import TEST_DATA, fasta, random_dna
 from pages import Page
 from sixmascan.cli import main
 from sixmascan.formats.readers import genome
-from sixmascan.formats.writers import track
-from sixmascan.scanning import overview, tallies
+from sixmascan.scanning import bins, overview
+from sixmascan.scanning.sinks import track
 
 RECORDS = {
     "one": random_dna(1500, 1) + "N" * 300 + random_dna(700, 2),
@@ -151,7 +151,8 @@ def test_the_files_do_not_depend_on_chunks_threads_or_all(scan, monkeypatch, mos
     scan(*options)
     first = [Path(name).read_bytes() for name in FILES.values()]
     monkeypatch.setattr(track, "HELD_IN_MEMORY", 100)
-    monkeypatch.setattr(tallies, "BINS_AT_ONCE", 7)
+    monkeypatch.setattr(track, "BLOCK_BINS", 5)
+    monkeypatch.setattr(bins, "BINS_AT_ONCE", 7)
     for more, block in ((["--threads", 3], 97), (["--all"], 500)):
         scan(*options, *more, block=block)
         assert [Path(name).read_bytes() for name in FILES.values()] == first
@@ -193,7 +194,7 @@ def test_names_keep_their_bytes_in_the_track_and_the_table(scan):
     files = ["--track", "track.bg", "--per-region", "regions.tsv", "--report", "report.html"]
     scan("--bed", "regions.bed", *files)
     assert Path("track.bg").read_bytes().startswith(b"R\xfcgen%s\t0\t2500\t")
-    assert b"\nR\xfcgen%s\t0\t900\t=A1\t" in Path("regions.tsv").read_bytes()
+    assert b"\nR\xfcgen%s\t0\t900\t'=A1\t" in Path("regions.tsv").read_bytes()
     assert "R\ufffdgen%s" in Path("report.html").read_text("utf-8")
 
 
@@ -236,7 +237,7 @@ def test_every_output_works_without_a_home_or_a_temporary_folder(small_model, tm
     program = """if True:
         import sys, tempfile
         from sixmascan.cli import main
-        from sixmascan.formats.writers import track
+        from sixmascan.scanning.sinks import track
         tempfile.tempdir, track.HELD_IN_MEMORY = "/nonexistent", 100
         sys.exit(main(sys.argv[1:]))
     """

@@ -15,9 +15,11 @@ from sixmascan.results import Sequences
 def write(path, lengths, record, start, size):
     """A track with random values. Returns each sequence's intervals."""
     calls = np.random.default_rng(0).integers(0, 65, len(start))
-    with Outputs() as outputs, track.open_track(outputs, path, size) as file:
-        file.add(Bins(np.array(record), np.array(start), np.full(len(start), 64), calls))
-        file.write(Sequences(list(lengths), np.array(list(lengths.values()))))
+    bins = Bins(np.array(record, int), np.array(start, int), np.full(len(start), 64), calls)
+    blocks = [Bins(*(x[at : at + 100] for x in bins)) for at in range(0, len(start), 100)]
+    sequences = Sequences(list(lengths), np.array(list(lengths.values())))
+    with Outputs() as outputs:
+        track.write_track(outputs, path, sequences, lambda: blocks, size)
     names, intervals = list(lengths), {name: [] for name in lengths}
     for i, at, value in zip(record, start, calls / 64, strict=True):
         intervals[names[i]].append((at, min(at + size, lengths[names[i]]), value))
@@ -29,7 +31,6 @@ def written(request, tmp_path, monkeypatch):
     if request.param == "deep":
         monkeypatch.setattr(bigwig, "_NODE_ITEMS", 3)
         monkeypatch.setattr(bigwig, "_SECTION_ITEMS", 7)
-        monkeypatch.setattr(track, "BLOCK_BINS", 100)
     rng = np.random.default_rng(1)
     lengths = {f"c{i}": int(rng.integers(1, 2000)) for i in range(40, 0, -1)} | {"long": 200_003}
     bins = [

@@ -25,7 +25,7 @@ def convert(tmp_path):
     def blocks(data):
         (tmp_path / "genome").write_bytes(data)
         with open_binary(tmp_path / "genome") as source:
-            found = fasta_blocks(source.read(1000), source, source.path)
+            found = fasta_blocks(source.read(1000), source, source.path, 1 << 18)
             return found and list(found)
 
     return blocks

@@ -60,7 +60,6 @@ def test_a_failure_leaves_older_files_and_nothing_else(failure):
         with Outputs() as outputs:
             outputs.open("old").write(b"new")
             outputs.temporary("other")
-            outputs.remove("old")
             raise failure
 
     Path("old").write_text("old")

@@ -14,7 +14,6 @@ import sixmascan
 from helpers import fasta, naive_sites, random_dna, random_model, reverse_complement
 from sixmascan.errors import InputError, UsageError
 from sixmascan.formats.readers import genome
-from sixmascan.scanning.export import write_sites
 
 MODEL = random_model()
 LONG = {
@@ -54,10 +53,14 @@ def rows(scan):
     ]
 
 
-def text(scan, format_="tsv", compress=False):
-    parts = []
-    write_sites(scan, parts.append, format_, compress)
-    return b"".join(parts)
+@pytest.fixture
+def text(scanned, tmp_path):
+    def written(records, *layout, compress=False, **options):
+        path = tmp_path / ("sites.tsv.gz" if compress else "sites.tsv")
+        scanned(records, *layout, output=path, **options)
+        return path.read_bytes()
+
+    return written
 
 
 @given(genomes, block_sizes, st.sampled_from(["both", "plus", "minus"]))
@@ -108,33 +111,30 @@ def test_reverse_complement_gives_mirrored_rows(scanned, records):
 
 
 @given(st.floats(0, 1) | st.integers(0, 2000))
-def test_calls_are_the_rows_of_all_that_reach_the_cut(scanned, cut):
+def test_calls_are_the_rows_of_all_that_reach_the_cut(scanned, text, cut):
     if isinstance(cut, int):
         cut = rows(scanned(LONG, all_sites=True))[cut][4]
-    header, *every = text(scanned(LONG, all_sites=True, min_score=cut)).splitlines()
+    header, *every = text(LONG, all_sites=True, min_score=cut).splitlines()
     called = [row for row in every if float(row.split()[4]) >= cut]
-    assert text(scanned(LONG, min_score=cut)).splitlines() == [header, *called]
+    assert text(LONG, min_score=cut).splitlines() == [header, *called]
     assert called == [row for row in every if row.split()[6] == b"1"]
 
 
 @given(st.integers(30, 3000), st.integers(1, 200), st.integers(1, 4), st.booleans())
-def test_bytes_do_not_depend_on_threads_chunks_or_wrapping(
-    scanned, block, width, threads, compress
-):
-    expected = text(scanned(LONG, all_sites=True), compress=compress)
-    scan = scanned(LONG, block, width, all_sites=True, threads=threads)
-    assert text(scan, compress=compress) == expected
+def test_bytes_do_not_depend_on_threads_chunks_or_wrapping(text, block, width, threads, compress):
+    expected = text(LONG, all_sites=True, compress=compress)
+    assert text(LONG, block, width, all_sites=True, threads=threads, compress=compress) == expected
 
 
-def test_rows_made_in_parts_are_the_same(scanned, monkeypatch):
-    expected = text(scanned(LONG, all_sites=True))
+def test_rows_made_in_parts_are_the_same(text, monkeypatch):
+    expected = text(LONG, all_sites=True)
     monkeypatch.setattr("sixmascan.formats.writers.rows._LARGEST_PART", 50_000)
-    assert text(scanned(LONG, all_sites=True)) == expected
+    assert text(LONG, all_sites=True) == expected
 
 
-def test_compressed_rows_are_the_plain_ones(scanned):
-    packed = text(scanned(LONG, 700, all_sites=True, threads=2), compress=True)
-    assert gzip.decompress(packed) == text(scanned(LONG, all_sites=True))
+def test_compressed_rows_are_the_plain_ones(text):
+    packed = text(LONG, 700, all_sites=True, threads=2, compress=True)
+    assert gzip.decompress(packed) == text(LONG, all_sites=True)
 
 
 @given(
@@ -176,7 +176,7 @@ def test_fpr_cuts_at_the_lowest_score_that_few_enough_reach(scanned, fpr):
 
 
 def test_fpr_needs_a_background(scanned):
-    with pytest.raises(UsageError, match=r"no background.*--min-score"):
+    with pytest.raises(UsageError, match=r"no background.*`min_score`"):
         scanned(LONG, model=replace(MODEL, background=None), fpr=0.01)
 
 
@@ -192,13 +192,13 @@ def test_kept_batches_of_calls_do_not_hold_the_genome(scanned):
     assert len(pickle.dumps(list(scan))) < 10_000 + 30 * scan.summary.calls
 
 
-def test_a_scan_is_read_once_and_summarised_after(scanned):
+@pytest.mark.parametrize("attribute", ["summary", "sequences"])
+def test_a_scan_is_summarised_only_after_it_is_read(scanned, attribute):
     scan = scanned(LONG)
-    with pytest.raises(UsageError, match="until it has been read"):
-        _ = scan.summary
+    with pytest.raises(UsageError, match="until it has been read.*iterate"):
+        getattr(scan, attribute)
     assert len(rows(scan)) == scan.summary.calls
-    with pytest.raises(UsageError, match="only once"):
-        list(scan)
+    assert scan.sequences.names == list(LONG)
 
 
 @pytest.mark.parametrize(

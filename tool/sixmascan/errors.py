@@ -34,3 +34,7 @@ class OutputError(SixmascanError):
 
 class UsageError(SixmascanError):
     """Options that are out of range or do not go together."""
+
+
+class ResourceError(SixmascanError):
+    """The system refused something that the run needs, such as threads."""

@@ -33,10 +33,10 @@ class Site(NamedTuple):
 class RegionCounts:
     """For each region, in input order."""
 
-    chrom: list[str]
+    chrom: NDArray[np.object_]
     start: Counts
     end: Counts
-    name: list[str]
+    name: Sequence[str]  # "." for none
     scored: Counts
     calls: Counts
 

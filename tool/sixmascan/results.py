@@ -9,10 +9,19 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from sixmascan.arrays import Integers
 from sixmascan.packed import on_minus, unpack
 from sixmascan.terms import SCALE, WIDTH
 
 SCHEMA_VERSION = 1
+
+# No sequence is this long, so it serves as the end of a region that runs to its sequence's end.
+PAST_ANY_END = 1 << 36
+
+
+def genome_places(sequence: NDArray[np.integer], position: Integers | int) -> Integers:
+    """One number for a sequence's number and a position on it, which sorts as the pair does."""
+    return sequence.astype(np.int64) * (2 * PAST_ANY_END) + position
 
 
 class Sequences(NamedTuple):
@@ -30,6 +39,10 @@ class Pieces(NamedTuple):
     start: NDArray[np.int64]  # coordinates on that sequence
     end: NDArray[np.int64]
     at: NDArray[np.int64]  # where `start` lies among the chunk's bases
+
+    def take(self, rows: Integers) -> Pieces:
+        names = np.array(self.names, object)[rows].tolist()
+        return Pieces(names, self.record[rows], self.start[rows], self.end[rows], self.at[rows])
 
 
 class SiteCounts(NamedTuple):
@@ -67,6 +80,11 @@ class Sites:
         """Indexes into `pieces`."""
         firsts = np.searchsorted(self.centres, self.pieces.at)
         return np.repeat(np.arange(len(firsts)), np.diff(firsts, append=len(self)))
+
+    @property
+    def record(self) -> NDArray[np.int64]:
+        """The sequence's number in the genome."""
+        return self.pieces.record[self.piece]
 
     @cached_property
     def chrom(self) -> NDArray[np.object_]:
@@ -106,6 +124,15 @@ class Sites:
         return unpack(self.bits).view(f"S{WIDTH}").ravel()
 
 
+NO_SITES = Sites(
+    Pieces([], *np.empty((4, 0), np.int64)),
+    np.empty(0, np.int32),
+    np.empty((2, 0), np.uint64),
+    np.empty(0, np.int32),
+    0,
+)
+
+
 @dataclass(frozen=True)
 class Summary:
     """What a finished scan read and found. Every adenine is scored, or skipped for one reason."""
@@ -113,6 +140,7 @@ class Summary:
     model: str
     cut: float
     fpr: float | None  # the share of the model's background that reaches the cut
+    top: int | None  # the number of best sites that was asked for, if that set the cut
     strand: str
     sequences: int
     bases: int
@@ -123,6 +151,7 @@ class Summary:
     scored: int
     skipped: dict[str, int]
     calls: int
+    expected: dict[str, Any]  # `recall`, `precision` and `measured_on`, each None if unknown
 
     @property
     def adenines(self) -> int:

@@ -1,7 +1,6 @@
 """Scan a genome for DNA N6-methyladenine (6mA)."""
 
 import argparse
-import gc
 import os
 import signal
 import sys
@@ -11,9 +10,9 @@ from typing import NoReturn
 
 from sixmascan import __version__
 from sixmascan.cli.arguments import Parser, spelling_of
+from sixmascan.cli.endings import OUT_OF_MEMORY, end_cleanly_on_signals, is_out_of_memory
 from sixmascan.cli.progress import showing_progress
 from sixmascan.errors import SixmascanError, UsageError
-from sixmascan.formats.writers.output import Outputs
 from sixmascan.options import spelled
 
 # Each is a module here: its docstring is the help, then EXAMPLES, add_arguments and main.
@@ -41,19 +40,27 @@ def build_parser(commands: Sequence[str] = COMMANDS) -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str]) -> int:
     """Run one command and return its exit status."""
-    chosen = [name for name in argv[:1] if name in COMMANDS]
-    args = build_parser(chosen or COMMANDS).parse_args(argv)
     try:
+        chosen = [name for name in argv[:1] if name in COMMANDS]
+        args = build_parser(chosen or COMMANDS).parse_args(argv)
         with spelled(spelling_of(args.parser)), showing_progress():
             args.main(args)
         if sys.stdout:
             sys.stdout.flush()
     except BrokenPipeError:
         return 128 + signal.SIGPIPE
-    except (SixmascanError, OSError) as error:
-        print("sixmascan: error:", *str(error).splitlines(), file=sys.stderr)
-        return 2 if isinstance(error, UsageError) else 1
+    except Exception as error:
+        if is_out_of_memory(error):
+            return _fail(OUT_OF_MEMORY, 1)
+        if isinstance(error, SixmascanError | OSError):
+            return _fail(str(error), 2 if isinstance(error, UsageError) else 1)
+        raise
     return 0
+
+
+def _fail(message: str, status: int) -> int:
+    print("sixmascan: error:", *message.splitlines(), file=sys.stderr)
+    return status
 
 
 def run() -> NoReturn:
@@ -62,20 +69,9 @@ def run() -> NoReturn:
     sys.stderr = sys.stderr or open(os.devnull, "w")  # noqa: SIM115
     # Importing numpy would otherwise start a thread for each CPU of the host.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        if signal.getsignal(number) is not signal.SIG_IGN:
-            signal.signal(number, _stop)
-    # Searching for cycles among the objects that imports create takes a tenth of a short scan.
-    gc.set_threshold(100_000)
-    # Every output is closed or flushed by then, and taking Python apart would add a few percent.
-    os._exit(main(sys.argv[1:]))
-
-
-def _stop(number: int, _frame: object) -> NoReturn:
-    """Not by an exception, which a finaliser would swallow and an import may turn into another."""
-    try:
-        Outputs.discard_all()
-        if os.isatty(2):
-            os.write(2, b"\r\x1b[K")  # erases a progress bar
-    finally:
-        os._exit(128 + number)
+    end_cleanly_on_signals()
+    status = main(sys.argv[1:])
+    if status:
+        # Text that standard output refused is still in its buffer, and Python would try it again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    sys.exit(status)

@@ -1,22 +1,16 @@
 """Score every adenine of a genome, and write the calls."""
 
-from __future__ import annotations
-
 import argparse
+import os
 import sys
 import textwrap
-from contextlib import nullcontext
-from typing import TYPE_CHECKING
 
+from sixmascan.cli.arguments import keywords
+from sixmascan.cli.progress import end_progress
 from sixmascan.cli.threads import add_threads_argument
-from sixmascan.errors import UsageError
-from sixmascan.formats.writers.columns import FORMATS, format_of, is_compressed
-from sixmascan.formats.writers.output import Outputs, check_outputs
-from sixmascan.formats.writers.tabix import index_paths, write_index
+from sixmascan.formats.writers.columns import DEFAULT_BIN_SIZE, FORMATS
+from sixmascan.formats.writers.output import is_standard_output
 from sixmascan.terms import DEFAULT_MODEL, SCORE_MEANING, STRANDS
-
-if TYPE_CHECKING:
-    from sixmascan.results import Summary
 
 EXAMPLES = f"""\
 {textwrap.fill(SCORE_MEANING, 79)}
@@ -26,6 +20,7 @@ examples:
   sixmascan scan genome.fa -o sites.bed --track calls.bw --report report.html
   sixmascan scan genome.fa --bed genes.bed --per-region genes.tsv -o sites.tsv
   sixmascan scan genome.fa --region chr1:1-50000 --model rice --fpr 0.01
+  sixmascan scan genome.fa --top 20 -o best.tsv
   sixmascan scan genome.fa --all --threads 4 --index -o all.bed.gz
 """
 
@@ -43,6 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--bed", metavar="FILE", help="scan only the regions in this BED file")
     add(
         "--region",
+        dest="regions",
         action="append",
         default=[],
         metavar="NAME[:START-END]",
@@ -71,6 +67,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         f"(default: the model's own cut, which for {DEFAULT_MODEL} is 0.001)",
     )
     add("--min-score", type=float, metavar="S", help="call the scores at or above this, 0 to 1")
+    add("--top", type=int, metavar="N", help="call the N sites with the highest scores")
 
     add = parser.add_argument_group("sites").add_argument
     add(
@@ -81,7 +78,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="where to write the sites; .gz means BGZF (default: standard output)",
     )
     add("--format", choices=FORMATS, help="default: by the output's ending, or else bed")
-    add("--all", action="store_true", help="write every scored site, not only the calls")
+    add(
+        "--all",
+        dest="all_sites",
+        action="store_true",
+        help="write every scored site, not only the calls",
+    )
     add("--index", action="store_true", help="write a tabix index beside an output ending in .gz")
 
     add = parser.add_argument_group("other outputs, from the same pass").add_argument
@@ -94,7 +96,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--bin-size",
         type=int,
-        default=10_000,
+        default=DEFAULT_BIN_SIZE,
         metavar="N",
         help="bases in each bin of the track (default: %(default)s)",
     )
@@ -113,64 +115,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> None:
-    from sixmascan.model.store import load_model, model_path
-
-    format_ = args.format or format_of(args.output)
-    gathered = [path for path in (args.track, args.per_region, args.report) if path is not None]
-    _check_usage(args, gathered, model_path(args.model))
-    model = load_model(args.model)
-    from sixmascan.scanning.export import write_sites
+    from sixmascan.cli.closing_line import closing_line
     from sixmascan.scanning.scan import scan
 
-    with Outputs() as outputs:
-        result = scan(
-            args.genome,
-            model,
-            bed=args.bed,
-            regions=args.region,
-            ignore_missing=args.ignore_missing,
-            strand=args.strand,
-            fpr=args.fpr,
-            min_score=args.min_score,
-            all_sites=args.all,
-            threads=args.threads,
-        )
-        if gathered:
-            from sixmascan.cli.scan_outputs import gathering
-        with gathering(args, result, outputs) if gathered else nullcontext(()) as observers:
-            write = outputs.open(args.output).write
-            write_sites(result, write, format_, is_compressed(args.output), observers)
-        if args.index:
-            longest = int(result.sequences.lengths.max())
-            write_index(outputs, args.output, header=FORMATS[format_].header, longest=longest)
-        if args.summary is not None:
-            from sixmascan.formats.writers.summary import summary_json
-            from sixmascan.formats.writers.text import write_text
-
-            write_text(outputs, args.summary, [summary_json(result.summary, args.summary)])
-    print(closing_line(result.summary), file=sys.stderr)
-
-
-def _check_usage(args: argparse.Namespace, gathered: list[str], model_file: str) -> None:
-    if args.bin_size < 1:
-        raise UsageError(f"--bin-size must be at least 1, not {args.bin_size}")
-    if args.per_region is not None and args.bed is None and not args.region:
-        raise UsageError("--per-region has no regions to count in; add --bed or --region")
-    indexes = index_paths(args.output) if args.index else ()
-    check_outputs(
-        [args.output, *indexes, args.summary, *gathered],
-        [args.genome, args.bed, model_file],
-    )
-
-
-def closing_line(summary: Summary) -> str:
-    notes = {
-        "sequences too short": summary.short_sequences,
-        "regions clipped": summary.clipped_regions,
-        "regions missing": summary.missing_regions,
-    }
-    return (
-        f"sixmascan: {summary.scored:,} sites scored, {summary.adenines - summary.scored:,} "
-        f"skipped, {summary.calls:,} called (model {summary.model}, score >= {summary.cut:.6f})"
-        + "".join(f"; {note}: {count:,}" for note, count in notes.items() if count)
-    )
+    if is_standard_output(args.output) and os.isatty(1):
+        end_progress()  # a bar would run into the rows
+    result = scan(**keywords(args))
+    end_progress()
+    print(closing_line(result), file=sys.stderr)

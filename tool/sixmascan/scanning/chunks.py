@@ -1,13 +1,15 @@
 """Cutting a genome into chunks that can be scored apart. Small sequences share a chunk."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from itertools import chain
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sixmascan.formats.readers.fasta import Block
+from sixmascan.formats.writers.output import writing
 from sixmascan.results import Pieces, Sequences
 from sixmascan.terms import BORDER, FLANK
 
@@ -68,12 +70,22 @@ class Chunker:
         return Sequences(self._names, np.diff(starts) - 1)
 
 
-def hold_back(chunks: Iterable[Chunk]) -> Iterator[Chunk]:
-    """Take every chunk before giving the first. Those past a bound wait in a temporary file."""
+@contextmanager
+def held_back(chunks: Iterable[Chunk]) -> Iterator[Iterable[Chunk]]:
+    """Take every chunk now, to give them any number of times. Most wait in a temporary file."""
     from tempfile import SpooledTemporaryFile
 
-    with SpooledTemporaryFile(_HELD_IN_MEMORY) as spool:
-        held = [(x.pieces, spool.write(x.bases.data)) for x in chunks]
-        spool.seek(0)
-        for pieces, size in held:
-            yield Chunk(np.frombuffer(spool.read(size), np.uint8), pieces)
+    with SpooledTemporaryFile(_HELD_IN_MEMORY) as file:
+        yield _HeldChunks(chunks, file)
+
+
+class _HeldChunks:
+    def __init__(self, chunks: Iterable[Chunk], file: IO[bytes]) -> None:
+        self._file = file
+        with writing("the temporary folder (TMPDIR)"):
+            self._held = [(chunk.pieces, file.write(chunk.bases.data)) for chunk in chunks]
+
+    def __iter__(self) -> Iterator[Chunk]:
+        self._file.seek(0)
+        for pieces, size in self._held:
+            yield Chunk(np.frombuffer(self._file.read(size), np.uint8), pieces)

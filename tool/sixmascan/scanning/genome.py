@@ -8,18 +8,25 @@ from typing import TYPE_CHECKING
 
 from sixmascan.errors import InputError, UsageError
 from sixmascan.formats.readers.genome import read_blocks
+from sixmascan.formats.writers.output import is_stream
 from sixmascan.results import Sequences
 from sixmascan.scanning.chunks import Chunk, Chunker
+from sixmascan.scanning.workers import items_in_hand, thread_count
 from sixmascan.terms import StrPath
 
 if TYPE_CHECKING:
     from sixmascan.scanning.selected import SelectedChunks
 
+# All the chunks in hand hold at most so many bases, however many threads there are. A base can
+# become 100 bytes of rows, or 4 where a batch keeps little for each site.
+_BASES_IN_HAND, _BASES_IN_LARGE_CHUNKS = 4_000_000, 64_000_000
+
 
 class GenomeChunks:
-    """Iterate once, for the chunks in genome order. The BED file is read here, the genome then.
+    """Iterate for the chunks, in genome order. The BED file is read here, and the genome then.
 
-    Chunks hold 250 kb, or 1 Mb if `large`. Large ones suit work that keeps little for each site.
+    Chunks hold up to 250 kb, or 1 Mb if `large`, which suits work that keeps little for each site.
+    They are smaller if many `threads` will work on them.
     """
 
     def __init__(
@@ -30,9 +37,11 @@ class GenomeChunks:
         regions: Iterable[str] | str = (),
         ignore_missing: bool = False,
         large: bool = False,
+        threads: int = 1,
     ) -> None:
         self.path = os.fspath(path)
-        self._whole = Chunker(read_blocks(path, large=large))
+        in_hand = _BASES_IN_LARGE_CHUNKS if large else _BASES_IN_HAND
+        self._large, self._most_bytes = large, in_hand // items_in_hand(thread_count(threads))
         self._begun = False
         self._sequences: Sequences | None = None
         self.selected: SelectedChunks | None = None  # None if the whole genome is read
@@ -40,15 +49,19 @@ class GenomeChunks:
         if bed is not None or typed:
             from sixmascan.scanning.selected import SelectedChunks
 
-            self.selected = SelectedChunks(path, self._whole, bed, typed, ignore_missing)
+            self.selected = SelectedChunks(path, bed, typed, ignore_missing)
+
+    @property
+    def can_be_read_again(self) -> bool:
+        return self.path != "-" and not is_stream(self.path)
 
     def __iter__(self) -> Iterator[Chunk]:
-        if self._begun:
-            raise UsageError("a scan can be read only once; call sixmascan.scan again")
+        if self._begun and not self.can_be_read_again:
+            raise UsageError("a genome from a pipe can be read only once; save it as a file")
         self._begun = True
-        chunks = self.selected or self._whole
-        yield from chunks
-        self._sequences = chunks.sequences
+        whole = Chunker(read_blocks(self.path, large=self._large, most_bytes=self._most_bytes))
+        yield from self.selected.chunks(whole) if self.selected else whole
+        self._sequences = (self.selected or whole).sequences
         if not self._sequences.names:
             raise InputError(self.path, "the file is empty; check the step that made it")
 

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 
 import numpy as np
 
 from sixmascan.formats.readers.faidx import IndexedGenome, open_indexed
 from sixmascan.formats.readers.fasta import parse_fasta
 from sixmascan.formats.readers.genome import BLOCK_BYTES
-from sixmascan.formats.readers.regions import Regions
+from sixmascan.formats.readers.regions import RegionTable
 from sixmascan.results import Pieces, Sequences
 from sixmascan.scanning.chunks import Chunk, Chunker
 from sixmascan.scanning.regions import Selection
@@ -21,22 +20,28 @@ _COST_PER_BASE, _COST_PER_STRETCH = 8, 50_000
 
 @contextmanager
 def indexed_chunks(
-    path: StrPath, regions: Regions
+    path: StrPath, regions: RegionTable
 ) -> Iterator[tuple[Sequences, Iterator[Chunk]] | None]:
     """The genome's sequences, and chunks that cover the regions; None if it must all be read."""
     with open_indexed(path) as genome:
-        if genome is None:
+        stretches = None if genome is None else _stretches(genome, regions)
+        if genome is None or stretches is None:
             yield None
-            return
-        lengths, zeros = np.array(genome.lengths), np.zeros(len(genome.names), np.int64)
-        flanked = replace(regions, start=(regions.start - FLANK).clip(0), end=regions.end + FLANK)
-        stretches = Selection(flanked).within(
-            Pieces(genome.names, np.arange(len(lengths)), zeros, lengths, zeros)
-        )
-        cost = ((stretches.end - stretches.start) * _COST_PER_BASE + _COST_PER_STRETCH).sum()
-        usable = cost < lengths.sum() and all(genome.holds(*row) for row in _rows(stretches))
-        sequences = Sequences(genome.names, lengths)
-        yield (sequences, _chunks(path, genome, stretches)) if usable else None
+        else:
+            sequences = Sequences(genome.names, np.array(genome.lengths))
+            yield sequences, _chunks(path, genome, stretches)
+
+
+def _stretches(genome: IndexedGenome, regions: RegionTable) -> Pieces | None:
+    """The regions with their flanks, if fetching those is both quicker and safe."""
+    lengths, zeros = np.array(genome.lengths), np.zeros(len(genome.names), np.int64)
+    flanked = Selection(regions, margin=FLANK)
+    if len(flanked) * _COST_PER_STRETCH > lengths.sum():
+        return None
+    stretches = flanked.within(Pieces(genome.names, np.arange(len(lengths)), zeros, lengths, zeros))
+    cost = ((stretches.end - stretches.start) * _COST_PER_BASE + _COST_PER_STRETCH).sum()
+    usable = cost < lengths.sum() and all(genome.holds(*row) for row in _rows(stretches))
+    return stretches if usable else None
 
 
 def _rows(stretches: Pieces) -> Iterator[tuple[str, int, int]]:

@@ -5,27 +5,24 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
-from sixmascan.arrays import ranges
+from sixmascan.arrays import Integers, ranges
 from sixmascan.errors import InputError, UsageError, shown
-from sixmascan.formats.readers.regions import Regions
-from sixmascan.results import Pieces, Sequences
+from sixmascan.formats.readers.regions import RegionTable
+from sixmascan.options import option
+from sixmascan.results import PAST_ANY_END, Pieces, Sequences, genome_places
 from sixmascan.terms import StrPath
-
-# The end of a region that runs to the end of its sequence. A name's number times twice this, plus
-# a coordinate, puts all the sequences on one line.
-TO_THE_END = 1 << 38
 
 _RANGE = re.compile(r"(.+):([0-9][0-9,]{0,23})(?:-([0-9][0-9,]{0,23})?)?", re.DOTALL)
 _NAMES_SHOWN = 3
+_TYPED = 0  # the line of a region that came from no file
 
 
 @dataclass(frozen=True)
-class Request:
+class RegionRequest:
     """The rows of a BED file, and regions typed as NAME or NAME:START-END."""
 
-    bed: Regions | None
+    bed: RegionTable | None
     typed: Sequence[str]
 
     @property
@@ -33,111 +30,144 @@ class Request:
         """Whether some text could be a range, or else the whole name of a sequence."""
         return any(map(_RANGE.fullmatch, self.typed))
 
-    def regions(self, names: Collection[str] | None) -> Regions:
-        """As a table. While the genome's names are unknown, it has both readings of such a text."""
-        rows = []
-        for text in self.typed:
-            match = _RANGE.fullmatch(text)
-            if names is None or not match or text in names:
-                rows.append((text, 0, TO_THE_END))
-            if match and (names is None or text not in names):
-                first, last = (
-                    int(x.replace(",", "")) if x else TO_THE_END for x in match.groups()[1:]
-                )
-                if 1 <= first <= last:
-                    rows.append((match[1], min(first - 1, TO_THE_END), min(last, TO_THE_END)))
-                elif names is not None:
-                    raise UsageError(
-                        f"--region {shown(text)}: positions count from 1, and the start may not "
-                        "lie after the end"
-                    )
-        numbers = np.array([(start, end, 0) for _, start, end in rows], np.int64).reshape(-1, 3)
-        chrom, name, bed = [row[0] for row in rows], ["."] * len(rows), self.bed
-        if bed is None:
-            return Regions(chrom, numbers[:, 0], numbers[:, 1], name, numbers[:, 2], "--region")
-        start, end, line = np.hstack([[bed.start, bed.end, bed.line], numbers.T])
-        return Regions(bed.chrom + chrom, start, end, bed.name + name, line, bed.source)
+    def regions(self, genome_names: Collection[str] | None) -> RegionTable:
+        """As a table. While the genome's names are unknown, it has both readings of such a text.
+
+        The table's `names` are the same either way.
+        """
+        bed = self.bed or _no_regions()
+        if not self.typed:
+            return bed
+        every_reading = [row[0] for text in self.typed for row in _readings(text, None)]
+        numbers = {name: i for i, name in enumerate(dict.fromkeys([*bed.names, *every_reading]))}
+        typed = [
+            (numbers[name], start, end, _TYPED)
+            for text in self.typed
+            for name, start, end in _readings(text, genome_names)
+        ]
+        chrom, start, end, line = np.array(typed).T
+        return replace(
+            bed,
+            names=list(numbers),
+            chrom=np.append(bed.chrom, chrom.astype(np.int32)),
+            start=np.append(bed.start, start),
+            end=np.append(bed.end, end),
+            line=np.append(bed.line, line),
+        )
 
 
-class Line:
+def _no_regions() -> RegionTable:
+    none = np.empty(0, np.int64)
+    return RegionTable([], none.astype(np.int32), none, none, (), none, "")
+
+
+def _readings(text: str, genome_names: Collection[str] | None) -> list[tuple[str, int, int]]:
+    whole, match = (text, 0, PAST_ANY_END), _RANGE.fullmatch(text)
+    if not match or (genome_names is not None and text in genome_names):
+        return [whole]
+    first, last = (int(x.replace(",", "")) if x else PAST_ANY_END for x in match.groups()[1:])
+    part = match[1], min(first - 1, PAST_ANY_END), min(last, PAST_ANY_END)
+    if genome_names is None:
+        return [whole, part] if 1 <= first <= last else [whole]
+    if not 1 <= first <= last:
+        raise UsageError(
+            f"{option('regions')} {shown(text)}: positions count from 1, and the start may not "
+            "lie after the end"
+        )
+    return [part]
+
+
+class Axis:
     """The sequences that regions name, end to end, so that one search serves all of them."""
 
-    def __init__(self, regions: Regions) -> None:
-        self._numbers = {name: i for i, name in enumerate(dict.fromkeys(regions.chrom), 1)}
-        origins = self.origins(regions.chrom)
-        self.start = origins + regions.start.clip(max=TO_THE_END)
-        self.end = origins + regions.end.clip(max=TO_THE_END)
+    def __init__(self, regions: RegionTable) -> None:
+        self._numbers = {name: i for i, name in enumerate(regions.names)}
 
-    def origins(self, names: list[str]) -> NDArray[np.int64]:
-        """Where each sequence starts. Those that no region names all start at 0."""
-        numbers = [self._numbers.get(name, 0) for name in names]
-        return np.array(numbers, np.int64) * (2 * TO_THE_END)
+    def spans(self, regions: RegionTable, rows: slice = slice(None)) -> Integers:
+        """The places of the regions' starts, and those of their ends, as two rows."""
+        spans = np.stack([regions.start[rows], regions.end[rows]])
+        spans.clip(max=PAST_ANY_END, out=spans)
+        spans += genome_places(regions.chrom[rows], 0)
+        return spans
+
+    def origins(self, pieces: Pieces) -> Integers:
+        """Where each piece's sequence starts. Those that no region names lie before all others."""
+        firsts = np.flatnonzero(np.diff(pieces.record, prepend=-1))
+        numbers = [self._numbers.get(pieces.names[i], -1) for i in firsts.tolist()]
+        origins = genome_places(np.array(numbers, np.int64), 0)
+        return np.repeat(origins, np.diff(firsts, append=len(pieces.record)))
 
 
 class Selection:
-    """The union of some regions."""
+    """The union of some regions, each made wider by `margin` on both sides."""
 
-    def __init__(self, regions: Regions) -> None:
-        self._line = Line(regions)
-        start, end = np.sort(self._line.start), np.sort(self._line.end)
-        gaps = np.flatnonzero(start[1:] > end[:-1])
-        self._start, self._end = start[np.append(0, gaps + 1)], end[np.append(gaps, -1)]
+    def __init__(self, regions: RegionTable, margin: int = 0) -> None:
+        self._axis = Axis(regions)
+        spans = self._axis.spans(regions)
+        spans += np.array([[-margin], [margin]])
+        spans.sort()
+        start, end = spans
+        is_gap = start[1:] > end[:-1]
+        self._start, self._end = start[np.append(True, is_gap)], end[np.append(is_gap, True)]
+
+    def __len__(self) -> int:
+        """The number of separate stretches."""
+        return len(self._start)
 
     def within(self, pieces: Pieces) -> Pieces:
         """The parts of the pieces that are selected."""
-        origins = self._line.origins(pieces.names)
-        piece, region = ranges(
+        origins = self._axis.origins(pieces)
+        piece, stretch = ranges(
             np.searchsorted(self._end, origins + pieces.start, "right"),
             np.searchsorted(self._start, origins + pieces.end),
         )
-        start = np.maximum(self._start[region] - origins[piece], pieces.start[piece])
-        end = np.minimum(self._end[region] - origins[piece], pieces.end[piece])
-        names = [pieces.names[i] for i in piece.tolist()]
-        return Pieces(
-            names, pieces.record[piece], start, end, (pieces.at - pieces.start)[piece] + start
-        )
+        whole = pieces.take(piece)
+        start = np.maximum(self._start[stretch] - origins[piece], whole.start)
+        end = np.minimum(self._end[stretch] - origins[piece], whole.end)
+        return whole._replace(start=start, end=end, at=whole.at + start - whole.start)
 
 
 @dataclass(frozen=True)
-class Checked:
-    regions: Regions  # with the real end of each that runs to the end of its sequence
+class CheckedRegions:
+    regions: RegionTable  # with the real end of each that runs to the end of its sequence
     clipped: int
     missing: int
 
 
 def check_regions(
-    regions: Regions, sequences: Sequences, genome: StrPath, ignore_missing: bool
-) -> Checked:
+    regions: RegionTable, sequences: Sequences, genome: StrPath, ignore_missing: bool
+) -> CheckedRegions:
     """Refuse regions that seem to be meant for another genome."""
 
-    def refusal(row: int, problem: str) -> InputError:
+    def refusal(row: np.intp, problem: str) -> InputError:
         line = int(regions.line[row])
-        return InputError(regions.source if line else "--region", problem, line or None)
+        return InputError(regions.source if line else option("regions"), problem, line or None)
 
     length_of = dict(zip(sequences.names, sequences.lengths.tolist(), strict=True))
-    lengths = np.array([length_of.get(name, -1) for name in regions.chrom], np.int64)
+    lengths = np.array([length_of.get(name, -1) for name in regions.names])[regions.chrom]
     present = lengths >= 0
-    missing = np.flatnonzero(~present).tolist()
-    if missing and not (ignore_missing and present.any()):
-        absent = list(dict.fromkeys(regions.chrom[row] for row in missing))
-        remedy = ", or skip such regions with --ignore-missing" if present.any() else ""
+    if not (present.any() if ignore_missing else present.all()):
+        absent = [regions.names[i] for i in np.unique(regions.chrom[~present]).tolist()]
+        remedy = f", or skip such regions with {option('ignore_missing')}" if present.any() else ""
         raise refusal(
-            missing[0],
+            present.argmin(),
             f"no sequence is named {_some(absent)} in {genome}, which has "
             f"{_some(sequences.names)}; use the genome's names{remedy}",
         )
-    open_ended = regions.end == TO_THE_END
-    end = np.where(open_ended, np.maximum(lengths, regions.start), regions.end)
-    past = (regions.start > lengths) | (regions.start == lengths) & (end > lengths)
-    past |= open_ended & (regions.start == lengths) & (lengths > 0)
-    for row in np.flatnonzero(present & past)[:1].tolist():
+    open_ended = regions.end == PAST_ANY_END
+    if open_ended.any():
+        end = np.where(open_ended, np.maximum(lengths, regions.start), regions.end)
+        regions = replace(regions, end=end)
+    runs_over = regions.end > lengths
+    starts_at_end = (regions.start == lengths) & (runs_over | open_ended & (lengths > 0))
+    if (past := present & ((regions.start > lengths) | starts_at_end)).any():
+        row = past.argmax()
         raise refusal(
             row,
-            f"the region starts past the end of {shown(regions.chrom[row])}, which has "
-            f"{lengths[row]:,} bases; check that the regions are for this assembly",
+            f"the region starts past the end of {shown(regions.names[regions.chrom[row]])}, which "
+            f"has {lengths[row]:,} bases; check that the regions are for this assembly",
         )
-    clipped = int((present & (end > lengths)).sum())
-    return Checked(replace(regions, end=end), clipped, len(missing))
+    return CheckedRegions(regions, int((present & runs_over).sum()), int((~present).sum()))
 
 
 def _some(names: list[str]) -> str:

@@ -8,6 +8,8 @@ from sixmascan.model.base import Model
 from sixmascan.results import SiteCounts, Sites
 from sixmascan.scanning.chunks import Chunk
 
+_NOT_LISTED = np.empty(0, np.int32)
+
 
 class ChunkScorer:
     """Call it with a chunk, from any thread, for the calls; with `all_sites`, for every site.
@@ -24,24 +26,27 @@ class ChunkScorer:
         strand: str = "both",
         list_scored: bool = False,
     ) -> None:
-        self._scorer, self._least = scorer_for(model), 0 if all_sites else cut
-        self._cut, self._strand, self._list_scored = cut, strand, list_scored
+        self._scorer, self._cut, self._all_sites = scorer_for(model), cut, all_sites
+        self._strand, self._list_scored = strand, list_scored
 
     def __call__(self, chunk: Chunk) -> Sites:
+        return self.at_cut(chunk, self._cut)
+
+    def at_cut(self, chunk: Chunk, cut: int) -> Sites:
         search = Search(chunk.bases, chunk.spans, self._strand)
-        found = self._scorer.score(search, self._least)
-        either_strand = search
-        if not search.count and self._strand != "both":
-            either_strand = Search(chunk.bases, chunk.spans)
+        found = self._scorer.score(search, 0 if self._all_sites else cut)
+        scorable = search.count
+        if not scorable and self._strand != "both":
+            scorable = Search(chunk.bases, chunk.spans).count
         return Sites(
             chunk.pieces,
             found.centres,
             found.windows,
             found.millionths,
-            self._cut,
-            search.centres if self._list_scored else np.empty(0, np.int32),
+            cut,
+            search.centres if self._list_scored else _NOT_LISTED,
             chunk.bases,
-            SiteCounts(search.count, **search.skipped, scorable=either_strand.count),
+            SiteCounts(search.count, **search.skipped, scorable=scorable),
         )
 
 

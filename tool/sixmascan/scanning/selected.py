@@ -2,34 +2,32 @@
 
 from collections.abc import Iterable, Iterator
 
-from sixmascan.formats.readers.regions import read_bed
+from sixmascan.formats.readers.regions import read_regions
 from sixmascan.results import Sequences
-from sixmascan.scanning.chunks import Chunk, Chunker, hold_back
+from sixmascan.scanning.chunks import Chunk, Chunker, held_back
 from sixmascan.scanning.indexed import indexed_chunks
-from sixmascan.scanning.regions import Request, Selection, check_regions
+from sixmascan.scanning.regions import RegionRequest, Selection, check_regions
 from sixmascan.terms import StrPath
 
 
 class SelectedChunks:
-    """Once the chunks are all taken, the regions have been checked against the genome."""
+    """Once the chunks are all taken, the regions have been checked against the genome.
+
+    Until then `regions` may have more rows, and open ends, but it has the edges of the final ones.
+    """
 
     sequences: Sequences
-    clipped: int
-    missing: int
+    clipped = missing = 0
 
     def __init__(
-        self,
-        genome: StrPath,
-        whole: Chunker,
-        bed: StrPath | None,
-        typed: list[str],
-        ignore_missing: bool,
+        self, genome: StrPath, bed: StrPath | None, typed: list[str], ignore_missing: bool
     ) -> None:
-        self._genome, self._whole, self._ignore_missing = genome, whole, ignore_missing
-        self._request = Request(None if bed is None else read_bed(bed), typed)
+        self._genome, self._ignore_missing = genome, ignore_missing
+        self._request = RegionRequest(None if bed is None else read_regions(bed), typed)
         self.regions = self._request.regions(None)
 
-    def __iter__(self) -> Iterator[Chunk]:
+    def chunks(self, whole: Chunker) -> Iterator[Chunk]:
+        """`whole` is read only if no index spares that."""
         with indexed_chunks(self._genome, self.regions) as indexed:
             if indexed:
                 sequences, chunks = indexed
@@ -37,19 +35,18 @@ class SelectedChunks:
                 yield from self._select(chunks)
             elif self._request.depends_on_names:
                 # What chr1:1-100 means is known only once the genome's last name has been read.
-                yield from self._select(hold_back(self._streamed()))
+                with held_back(self._streamed(whole)) as chunks_of_either_reading:
+                    yield from self._select(chunks_of_either_reading)
             else:
-                yield from self._streamed()
+                yield from self._streamed(whole)
 
-    def _streamed(self) -> Iterator[Chunk]:
-        yield from self._select(self._whole)
-        self._settle(self._whole.sequences)
+    def _streamed(self, whole: Chunker) -> Iterator[Chunk]:
+        yield from self._select(whole)
+        self._settle(whole.sequences)
 
     def _select(self, chunks: Iterable[Chunk]) -> Iterator[Chunk]:
-        selection = None
+        selection = Selection(self.regions)
         for chunk in chunks:
-            # Made late, since taking the first chunk may settle the regions.
-            selection = selection or Selection(self.regions)
             if (pieces := selection.within(chunk.pieces)).names:
                 yield Chunk(chunk.bases, pieces)
 
@@ -58,8 +55,5 @@ class SelectedChunks:
         if sequences.names:  # an empty file has a better message than that of a missing name
             regions = self._request.regions(set(sequences.names))
             checked = check_regions(regions, sequences, self._genome, self._ignore_missing)
-            self.regions, self.clipped, self.missing = (
-                checked.regions,
-                checked.clipped,
-                checked.missing,
-            )
+            self.regions = checked.regions
+            self.clipped, self.missing = checked.clipped, checked.missing

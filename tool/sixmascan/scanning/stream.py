@@ -11,6 +11,7 @@ from typing import Any, Protocol, TypeVar
 from sixmascan.scanning.chunks import Chunk
 from sixmascan.scanning.workers import Workers
 
+Item = TypeVar("Item")  # a chunk, or something that holds one
 Batch = TypeVar("Batch")
 Taken = TypeVar("Taken", contravariant=True)
 Part = TypeVar("Part")
@@ -25,14 +26,14 @@ class Sink(Protocol[Taken, Part]):
 
 
 def stream(
-    chunks: Iterable[Chunk],
-    make_batch: Callable[[Chunk], Batch],
+    chunks: Iterable[Item],
+    make_batch: Callable[[Item], Batch],
     sinks: Sequence[Sink[Batch, Any]],
     workers: Workers,
 ) -> Iterator[Batch]:
     """Each chunk's batch, in genome order, once every sink has taken it."""
 
-    def work(chunk: Chunk) -> tuple[Batch, list[Any]]:
+    def work(chunk: Item) -> tuple[Batch, list[Any]]:
         batch = make_batch(chunk)
         return batch, [sink.prepare(batch) for sink in sinks]
 

@@ -4,17 +4,16 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar
 
-import numpy as np
-
-from sixmascan.errors import UsageError
+from sixmascan.errors import ResourceError, UsageError
+from sixmascan.options import option
 
 if TYPE_CHECKING:
-    from concurrent.futures import Future
+    from concurrent.futures import Future, ThreadPoolExecutor
 
 MAX_THREADS = 1024
-_AHEAD = 2  # items in hand for each thread, which bounds memory
+_MOST_IN_HAND = 128
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -23,12 +22,17 @@ Result = TypeVar("Result")
 def thread_count(threads: int) -> int:
     """The number asked for; for 0, all the CPUs that this process may use."""
     if not 0 <= threads <= MAX_THREADS:
-        raise UsageError(f"--threads must be between 0 and {MAX_THREADS}, not {threads}")
+        raise UsageError(f"{option('threads')} must be between 0 and {MAX_THREADS}, not {threads}")
     if threads:
         return threads
     from joblib import cpu_count
 
     return cpu_count()
+
+
+def items_in_hand(threads: int) -> int:
+    """How many items may be waiting, under way or done but not yet taken. It bounds memory."""
+    return min(2 * threads, _MOST_IN_HAND)
 
 
 class Workers:
@@ -37,9 +41,6 @@ class Workers:
     def __init__(self, threads: int) -> None:
         self._threads = thread_count(threads)
         self._pool = None
-        # Once it has seen a block this large freed, glibc keeps each item's memory for the next,
-        # where it would hand it back to the system and then fault every page in again.
-        np.empty(30 << 20, np.uint8)
         if self._threads > 1:
             from concurrent.futures import ThreadPoolExecutor
 
@@ -52,28 +53,53 @@ class Workers:
         if self._pool:
             self._pool.shutdown(cancel_futures=True)
 
+    def queue(self, function: Callable[[Item], Result]) -> OrderedQueue[Item, Result]:
+        """For a caller that is handed its items one by one, and so cannot use `map`."""
+        return OrderedQueue(function, self._pool, items_in_hand(self._threads))
+
     def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-        if self._pool is None:
-            yield from map(function, items)
-            return
-        pending: deque[tuple[Future[Result], Item]] = deque()
+        queue = self.queue(function)
         for item in items:
-            pending.append((self._pool.submit(function, item), item))
-            if len(pending) > _AHEAD * self._threads:
-                yield _first_result(function, pending)
-        while pending:
-            yield _first_result(function, pending)
+            yield from queue.put(item)
+        yield from queue.drain()
 
 
-def _first_result(function: Callable[[Any], Result], pending: deque[Any]) -> Result:
-    """Rather than wait for it, take over items that no other thread has begun."""
-    from concurrent.futures import Future
+class OrderedQueue(Generic[Item, Result]):
+    """Items go in, and a function's results come out in the same order."""
 
-    for i, (future, item) in enumerate(list(pending)):
-        if pending[0][0].done():
-            break
-        if future.cancel():
-            finished: Future[Result] = Future()
-            finished.set_result(function(item))
-            pending[i] = finished, item
-    return pending.popleft()[0].result()
+    def __init__(
+        self, function: Callable[[Item], Result], pool: ThreadPoolExecutor | None, limit: int
+    ) -> None:
+        self._function, self._pool, self._limit = function, pool, limit
+        self._pending: deque[tuple[Future[Result], Item]] = deque()
+
+    def put(self, item: Item) -> list[Result]:
+        """Gives the oldest item's result if the queue is now full, and otherwise none."""
+        if self._pool is None:
+            return [self._function(item)]
+        try:
+            self._pending.append((self._pool.submit(self._function, item), item))
+        except RuntimeError as error:
+            raise ResourceError(
+                f"the system allows no more threads; lower {option('threads')}, or raise the "
+                "job's limits on processes and memory"
+            ) from error
+        return [self._oldest_result()] if len(self._pending) > self._limit else []
+
+    def drain(self) -> Iterator[Result]:
+        while self._pending:
+            yield self._oldest_result()
+
+    def _oldest_result(self) -> Result:
+        """Rather than wait for it, take over items that no other thread has begun."""
+        from concurrent.futures import Future
+
+        pending = self._pending
+        for i, (future, item) in enumerate(list(pending)):
+            if pending[0][0].done():
+                break
+            if future.cancel():
+                finished: Future[Result] = Future()
+                finished.set_result(self._function(item))
+                pending[i] = finished, item
+        return pending.popleft()[0].result()

@@ -14,7 +14,8 @@ from sixmascan.formats.readers.source import Rejoined, Source
 from sixmascan.terms import StrPath
 
 _BLOCK = 1 << 18
-_BLOCK_LINES = 1024
+_LONGEST_LINE = 1 << 16  # a longer one is read in parts
+_MOST_NAMING_LINES = 200
 _TWO_BIT_MAGIC = (b"\x43\x27\x41\x1a", b"\x1a\x41\x27\x43")
 _LAYOUT = b"0123456789 \t\n"
 # What editors and annotation pipelines write where a record has no accession.
@@ -36,10 +37,10 @@ _EMBL = _FlatFormat("EMBL", "ID   ", ("AC   ", "SV   ", "DE   "), "SQ   ")
 _GENBANK_START = rb"(?:\S+ +Genetic Sequence Data Bank.{,999}?)?\s*LOCUS "
 
 
-def fasta_blocks(head: bytes, stream: Source, path: StrPath) -> Iterator[bytes] | None:
+def fasta_blocks(head: bytes, stream: Source, path: StrPath, size: int) -> Iterator[bytes] | None:
     """The genome as blocks of FASTA, if `head`, read from the start of `stream`, shows a need."""
     if head.startswith(_TWO_BIT_MAGIC):
-        return _gathered(_two_bit(head, stream, path))
+        return _in_blocks(_two_bit(head, stream, path), size)
     head = head.removeprefix(b"\xef\xbb\xbf")
     if re.match(_GENBANK_START, head, re.DOTALL):
         flat = _GENBANK
@@ -48,18 +49,26 @@ def fasta_blocks(head: bytes, stream: Source, path: StrPath) -> Iterator[bytes] 
     else:
         return None
     joined = io.BufferedReader(Rejoined(head, stream), _BLOCK)
-    lines = enumerate(io.TextIOWrapper(joined, "utf-8", "surrogateescape"), 1)
-    return _gathered(_flat_file(lines, flat, path))
+    lines = _lines(io.TextIOWrapper(joined, "utf-8", "surrogateescape"))
+    return _in_blocks(_flat_file(lines, flat, path), size)
 
 
-def _gathered(pieces: Iterator[bytes]) -> Iterator[bytes]:
+def _lines(text: io.TextIOWrapper) -> _Lines:
+    """Numbered lines. The later parts of a long one start with a space, so none is a keyword."""
+    number, indent = 1, ""
+    while part := text.readline(_LONGEST_LINE):
+        yield number, indent + part
+        number, indent = (number + 1, "") if part[-1] == "\n" else (number, " ")
+
+
+def _in_blocks(texts: Iterator[bytes], size: int) -> Iterator[bytes]:
     """Small contigs share a block, since each block has a fixed cost."""
     block = bytearray()
-    for piece in pieces:
-        block += piece
-        if len(block) >= _BLOCK:
-            yield bytes(block)
-            block.clear()
+    for text in texts:
+        block += text
+        while len(block) >= size:
+            yield bytes(block[:size])
+            del block[:size]
     if block:
         yield bytes(block)
 
@@ -121,7 +130,8 @@ def _heading(
     line = ""
     for _, line in lines:
         if line.startswith(flat.naming):
-            kept.append(line)
+            if len(kept) < _MOST_NAMING_LINES:
+                kept.append(line.rstrip("\n") + "\n")
         elif line.startswith((flat.sequence, flat.first, "//")):
             break
     if not line.startswith(flat.sequence):
@@ -143,14 +153,19 @@ def _heading(
 def _bases(lines: _Lines, path: StrPath) -> Iterator[bytes]:
     """A record's bases, in blocks. Reads its closing line too."""
     block: list[str] = []
+    first_number = size = 0
     for number, line in lines:
         closes = line.startswith("//")
-        if closes or len(block) == _BLOCK_LINES:
-            yield _letters(block, number - len(block), path)
-            block.clear()
+        # A part of a long line fills a block, so a block's lines have consecutive numbers.
+        if closes or size >= _LONGEST_LINE:
+            yield _letters(block, first_number, path)
+            block, size = [], 0
         if closes:
             return
+        if not block:
+            first_number = number
         block.append(line)
+        size += len(line)
     raise InputError(path, "the last record has no closing // line, so the file seems cut short")
 
 

@@ -6,6 +6,9 @@ from typing import NamedTuple
 from sixmascan.errors import UsageError
 from sixmascan.terms import StrPath
 
+DEFAULT_BIN_SIZE = 10_000  # of a track
+INDEX_ENDINGS = (".tbi", ".csi")
+
 _BGZF = (".gz", ".bgz")
 _NOT_WRITTEN = (".bz2", ".xz", ".zst", ".zip")
 

@@ -9,18 +9,17 @@ import io
 import os
 import re
 import stat
-import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from typing import Any, ClassVar, NamedTuple
+from typing import IO, Any, ClassVar, NamedTuple
 
+from sixmascan import progress
 from sixmascan.errors import OutputError, UsageError
-from sixmascan.formats.writers.columns import refuse_other_compressions
+from sixmascan.formats.writers.columns import INDEX_ENDINGS, refuse_other_compressions
 from sixmascan.terms import StrPath
 
 _MAX_LINKS = 40
 _COPY_BYTES = 1 << 20
-_CACHED_BYTES = 8 << 20
 _REMEDIES = {
     errno.ENOSPC: "; free some space, or write to another disk",
     errno.EDQUOT: "; free some space, or write to another disk",
@@ -51,7 +50,7 @@ class OutputFile(io.FileIO):
     """
 
     def __init__(self, place: str | int, path: StrPath, mode: str = "w") -> None:
-        self.path, self._cached = path, 0
+        self.path = path
         with writing(path):
             super().__init__(place, mode, closefd=isinstance(place, str))
 
@@ -66,12 +65,6 @@ class OutputFile(io.FileIO):
 
                     select([], [self], [])
                 rest = rest[count:]
-            self._cached += view.nbytes
-            if self._cached > _CACHED_BYTES and self.seekable() and sys.platform == "linux":
-                # Start writing to the disk, and free the pages that have arrived. Taking the same
-                # pages again is several times quicker than taking new ones from a virtual machine.
-                os.posix_fadvise(self.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
-                self._cached = 0
         return view.nbytes
 
     def close(self) -> None:
@@ -93,7 +86,7 @@ class Outputs:
     def __init__(self) -> None:
         self._files: list[OutputFile] = []
         self._drafts: dict[str, _Draft] = {}
-        self._outdated: list[str] = []
+        self._scratch: list[IO[bytes]] = []
 
     def open(self, path: StrPath | None) -> OutputFile:
         """A file to write `path` through; standard output for None or `-`. Closing is optional."""
@@ -117,9 +110,10 @@ class Outputs:
                 _create(draft)
         return self._drafts[path].temporary
 
-    def remove(self, path: StrPath) -> None:
-        """Delete `path` when the run succeeds, because the new outputs make it wrong."""
-        self._outdated.append(os.fspath(path))
+    def closing(self, scratch: IO[bytes]) -> IO[bytes]:
+        """Close a scratch file when the run ends, however it ends."""
+        self._scratch.append(scratch)
+        return scratch
 
     def __enter__(self) -> "Outputs":
         self._under_way.add(self)
@@ -132,7 +126,7 @@ class Outputs:
         finally:
             self._discard()
             self._under_way.remove(self)
-            for file in self._files:
+            for file in (*self._files, *self._scratch):
                 with suppress(OSError, OutputError):
                     file.close()
 
@@ -155,9 +149,17 @@ class Outputs:
             with writing(path):
                 if draft.target is None or not _rename(draft.temporary, draft.target):
                     _copy(draft.temporary, path)
-        for path in self._outdated:
-            with writing(path), suppress(FileNotFoundError):
-                os.unlink(path)
+        self._remove_stale_indexes()
+
+    def _remove_stale_indexes(self) -> None:
+        """An older file's tabix index would point into the wrong file, unless it was renewed."""
+        targets = {draft.target for draft in self._drafts.values()}
+        for path in self._drafts:
+            for index in {x + end for x in (path, os.path.realpath(path)) for end in INDEX_ENDINGS}:
+                if os.path.isfile(index) and os.path.realpath(index) not in targets:
+                    with writing(index):
+                        os.unlink(index)
+                    progress.tell(f"removed {index}, which was the index of an older {path}")
 
 
 def check_outputs(outputs: Iterable[StrPath | None], inputs: Iterable[StrPath | None]) -> None:

@@ -28,6 +28,22 @@ _HEADERS = {
         "format": "{:.3f}",
         "suffix": "%",
     },
+    "percent_recall": {
+        "title": "Expected recall",
+        "description": "The share of held-out measured sites that this cut calls",
+        "format": "{:.1f}",
+        "suffix": "%",
+    },
+    "percent_precision": {
+        "title": "Expected precision",
+        "description": "The share of held-out calls at this cut that were measured sites",
+        "format": "{:.1f}",
+        "suffix": "%",
+    },
+    "measured_on": {
+        "title": "Measured on",
+        "description": "Where the expected figures come from. They may not hold elsewhere",
+    },
 }
 
 
@@ -47,6 +63,12 @@ def _multiqc_table(summary: Summary, sample: str) -> dict[str, Any]:
     sample, values["model"] = escape(sample, quote=False), escape(summary.model, quote=False)
     if summary.scored:
         values["percent_called"] = 100 * summary.calls / summary.scored
+    for figure in ("recall", "precision"):
+        if summary.expected[figure] is not None:
+            values[f"percent_{figure}"] = 100 * summary.expected[figure]
+    if summary.expected["measured_on"] is not None:
+        values["measured_on"] = escape(summary.expected["measured_on"], quote=False)
+    shown = [key for key in _HEADERS if key in values]
     return {
         "id": "sixmascan",
         "section_name": "sixmascan",
@@ -54,6 +76,6 @@ def _multiqc_table(summary: Summary, sample: str) -> dict[str, Any]:
         "plot_type": "table",
         "pconfig": {"id": "sixmascan_table", "title": "sixmascan", "no_violin": True},
         # No colour scale: it would suggest that more calls are better, or worse.
-        "headers": {key: {**header, "scale": False} for key, header in _HEADERS.items()},
-        "data": {sample: {key: values[key] for key in _HEADERS if key in values}},
+        "headers": {key: {**_HEADERS[key], "scale": False} for key in shown},
+        "data": {sample: {key: values[key] for key in shown}},
     }

@@ -1,6 +1,7 @@
 """Writing text or bytes to an output whose name may ask for compression."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 
 from sixmascan.formats.writers import bgzf
 from sixmascan.formats.writers.columns import is_compressed
@@ -29,3 +30,12 @@ def tsv_cell(name: str) -> str:
     if any(special in name for special in '"\t\r\n'):
         name = '"' + name.replace('"', '""') + '"'
     return name
+
+
+def tsv_cells(names: Sequence[str]) -> Sequence[str]:
+    """`tsv_cell` for many names. Few need it, and one search of them all finds that out."""
+    joined = "\n" + "\n".join(names)
+    is_plain = joined.count("\n") == len(names) and not (
+        any(special in joined for special in '"\t\r') or re.search(r"\n\s*[-=+@]", joined)
+    )
+    return names if is_plain else [tsv_cell(name) for name in names]
