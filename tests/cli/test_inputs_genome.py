@@ -194,7 +194,8 @@ def test_a_bad_model_is_refused_before_the_genome_is_opened(
 ):
     path = tmp_path_factory.mktemp("bad") / "my.model"
     path.write_bytes(damage(scanner.model.read_bytes()))
-    assert re.search(rf"my\.model: .*{cause}", scanner.error(None, "--model", str(path)))
+    scanner.model = path
+    assert re.search(rf"my\.model: .*{cause}", scanner.error(None))
 
 
 def plainly_read(data):

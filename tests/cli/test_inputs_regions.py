@@ -66,7 +66,10 @@ def test_regions_with_no_site_give_no_rows(scanner):
         (BED.replace("chr2", "2"), "line 2: .*'2'.*'chr1', 'chr2'.*--ignore-missing"),
         ("", "no regions"),
         ("chrom\tstart\tend\n", "no regions"),
-        ("##gff-version 3\nchr1\t.\tgene\t31\t90\t.\t+\t.\tID=a\n", "line 2: .*GFF3 or GTF.*awk"),
+        (
+            "##gff-version 3\nchr1\t.\tgene\t31\t90\t.\t+\t.\tID=a\n",
+            "line 2: .*GFF3 or GTF.*--annotation",
+        ),
         (GENOME, "line 1: .*FASTA"),
     ],
 )

@@ -75,10 +75,21 @@ def test_a_full_disk_for_one_output_leaves_the_others_absent(command, capfdbinar
     assert_only_the_older_file_is_left()
 
 
-@pytest.mark.parametrize(("number", "threads"), [(signal.SIGINT, "1"), (signal.SIGTERM, "2")])
-def test_a_signal_leaves_the_older_file(command, number, threads):
-    if signal.getsignal(number) is signal.SIG_IGN:
-        pytest.skip("this shell ignores the signal")
+@pytest.mark.parametrize(
+    ("name", "threads", "lines"),
+    [
+        ("SIGINT", "1", 0),
+        ("SIGTERM", "2", 0),
+        ("SIGXCPU", "2", 1),
+        ("SIGUSR1", "1", 1),
+        ("SIGQUIT", "1", 1),
+        ("SIGRTMIN", "1", 1),
+    ],
+)
+def test_a_signal_leaves_the_older_file(command, name, threads, lines):
+    number = getattr(signal, name, None)
+    if number is None or signal.getsignal(number) is signal.SIG_IGN:
+        pytest.skip("this system lacks the signal, or this shell ignores it")
     Path("sites.bed").write_text("older")
     with start(["scan", "-", *command[2:], *OUTPUTS, "--threads", threads]) as process:
         process.stdin.write((LONG + LONG.replace("chr1", "chr2")).encode())
@@ -87,7 +98,36 @@ def test_a_signal_leaves_the_older_file(command, number, threads):
             assert process.poll() is None
             time.sleep(0.01)
         process.send_signal(number)
-        assert (process.wait(60), process.stderr.read()) == (128 + number, b"")
+        assert (process.wait(60), process.stderr.read().count(b"\n")) == (128 + number, lines)
+    assert_only_the_older_file_is_left()
+
+
+@pytest.mark.skipif(not os.path.exists("/proc/self/statm"), reason="reads its size in /proc")
+@pytest.mark.parametrize(
+    ("shortage", "message"),
+    [
+        ("OutputFile.write = lambda *_: limit() or bytearray(1 << 30)", b"out of memory"),
+        ("threading.stack_size(1 << 34); limit()", b"no more threads; lower --threads"),
+    ],
+    ids=["memory", "threads"],
+)
+def test_a_shortage_is_one_line_and_leaves_the_older_file(command, shortage, message):
+    program = f"""if True:
+        import resource, threading
+        from sixmascan.cli import run
+        from sixmascan.formats.writers.output import OutputFile
+
+        def limit():
+            size = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+            resource.setrlimit(resource.RLIMIT_AS, (size + (900 << 20),) * 2)
+
+        {shortage}
+        run()
+    """
+    Path("sites.bed").write_text("older")
+    arguments = sys.executable, "-c", program, *command, *OUTPUTS, "--threads", "2"
+    run = subprocess.run(arguments, capture_output=True, check=False)
+    assert (run.returncode, run.stderr.count(b"\n"), message in run.stderr) == (1, 1, True)
     assert_only_the_older_file_is_left()
 
 
@@ -179,6 +219,27 @@ def test_tabix_finds_every_row(command, name):
 
 
 @needs("tabix")
+@pytest.mark.parametrize("kind", [[], ["--csi"]])
+def test_the_index_of_a_replaced_output_is_renewed(command, kind):
+    files = "-o", "sites.bed.gz", "--track", "track.bg.gz", "--bin-size", "50"
+    assert main([*command, *files, "--region", "#2|=A1"]) == 0
+    for name in files[1:4:2]:
+        printed("tabix", "-p", "bed", "-c", " ", *kind, name)
+    before = sorted(os.listdir())
+    assert main([*command, *files]) == 0
+    assert sorted(os.listdir()) == before
+    for name in files[1:4:2]:
+        assert printed("tabix", name, *RECORDS) == gzip.decompress(Path(name).read_bytes())
+
+
+def test_an_index_that_cannot_be_renewed_is_removed(command, capfdbinary):
+    Path("regions.tsv.gz.tbi").write_text("older")
+    assert main([*command, "-o", "x", "--region", "chr1", "--per-region", "regions.tsv.gz"]) == 0
+    assert sorted(os.listdir()) == ["genome.fa", "regions.tsv.gz", "x"]
+    assert b"removed" in capfdbinary.readouterr().err
+
+
+@needs("tabix")
 def test_a_chromosome_past_2_to_the_29_gets_a_csi_index(command):
     gap = zstd.compress(b"N" * (1 << 24)) * 32
     Path("genome.fa").write_bytes(zstd.compress(b">3B\n") + gap + zstd.compress(b"A" * 41))
@@ -203,7 +264,12 @@ def test_a_bare_environment_works_with_no_cache_and_no_more_threads(command, sca
     Path("genome.fa").write_bytes(gzip.compress(LONG.encode(), 1))
     with subprocess.Popen(
         [sys.executable, "-m", "sixmascan", *command, "--threads", str(threads)],
-        env={"LC_ALL": "C", "TMPDIR": os.getcwd(), "XDG_CACHE_HOME": os.getcwd()},
+        env={
+            "PYTHONPATH": os.pathsep.join(sys.path),
+            "LC_ALL": "C",
+            "TMPDIR": os.getcwd(),
+            "XDG_CACHE_HOME": os.getcwd(),
+        },
         stdout=subprocess.PIPE,
     ) as process:
         process.stdout.readline()

@@ -151,7 +151,6 @@ def test_the_files_do_not_depend_on_chunks_threads_or_all(scan, monkeypatch, mos
     scan(*options)
     first = [Path(name).read_bytes() for name in FILES.values()]
     monkeypatch.setattr(track, "HELD_IN_MEMORY", 100)
-    monkeypatch.setattr(track, "BLOCK_BINS", 5)
     monkeypatch.setattr(bins, "BINS_AT_ONCE", 7)
     for more, block in ((["--threads", 3], 97), (["--all"], 500)):
         scan(*options, *more, block=block)
@@ -244,6 +243,12 @@ def test_every_output_works_without_a_home_or_a_temporary_folder(small_model, tm
     command = [sys.executable, "-W", "error", "-c", program, "scan", TEST_DATA / "genome.fa"]
     command += ["--model", small_model, "--bed", TEST_DATA / "regions.bed", "--bin-size", "10"]
     command += [word for pair in FILES.items() for word in pair]
-    done = subprocess.run(command, cwd=tmp_path, env={}, capture_output=True, check=False)
+    done = subprocess.run(
+        command,
+        cwd=tmp_path,
+        env={"PYTHONPATH": os.pathsep.join(sys.path)},
+        capture_output=True,
+        check=False,
+    )
     assert (done.returncode, done.stderr.count(b"\n")) == (0, 1), done.stderr
     assert sorted(os.listdir(tmp_path)) == sorted(FILES.values())

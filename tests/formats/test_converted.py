@@ -1,6 +1,7 @@
 import gzip
 import random
 import re
+import tracemalloc
 
 import pytest
 
@@ -112,3 +113,19 @@ def test_a_changed_byte_raises_only_our_own_error(convert, kind):
 def test_a_fault_is_named(convert, data, message):
     with pytest.raises(InputError, match=message):
         convert(data)
+
+
+@pytest.mark.parametrize("kind", ["genbank", "embl"])
+def test_a_sequence_on_one_line_is_read_in_bounded_memory(tmp_path, kind):
+    heading, *_ = re.split(rb"(?m)^(?= +1 |     [acgt])|^//", flat_file({"a": "A" * 7}, kind))
+    heading = re.sub(rb"(?i) 7 bp", lambda match: b" 0" + match[0][2:], heading)
+    (tmp_path / "genome").write_bytes(heading + b"acgt" * 5_000_000 + b"\n//\n")
+    with open_binary(tmp_path / "genome") as source:
+        blocks = fasta_blocks(source.read(1000), source, source.path, 1 << 18)
+        first = next(blocks)
+        assert source.consumed < 3_000_000
+        tracemalloc.start()
+        count = first.count(b"G") + sum(block.count(b"G") for block in blocks)
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        assert (count, peak < 3_000_000) == (5_000_000, True)

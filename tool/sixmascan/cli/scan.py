@@ -20,7 +20,7 @@ examples:
   sixmascan scan genome.fa -o sites.bed --track calls.bw --report report.html
   sixmascan scan genome.fa --bed genes.bed --per-region genes.tsv -o sites.tsv
   sixmascan scan genome.fa --region chr1:1-50000 --model rice --fpr 0.01
-  sixmascan scan genome.fa --top 20 -o best.tsv
+  sixmascan scan genome.fa --top 20 --annotation genes.gff3 -o best.tsv
   sixmascan scan genome.fa --all --threads 4 --index -o all.bed.gz
 """
 
@@ -47,7 +47,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--ignore-missing",
         action="store_true",
-        help="skip regions on sequences that the genome does not have",
+        help="skip regions and genes on sequences that the genome does not have",
     )
     add("--strand", choices=STRANDS, default="both", help="strands to scan (default: both)")
 
@@ -85,6 +85,25 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="write every scored site, not only the calls",
     )
     add("--index", action="store_true", help="write a tabix index beside an output ending in .gz")
+
+    add = parser.add_argument_group("genes").add_argument
+    add(
+        "--annotation",
+        metavar="FILE",
+        help="GFF3 or GTF; adds each site's feature and gene to TSV rows, and genes to the report",
+    )
+    add(
+        "--per-gene",
+        metavar="FILE",
+        help="adenines scored, calls and their enrichment for each gene, as TSV; needs "
+        "--annotation",
+    )
+    add(
+        "--promoter-length",
+        type=int,
+        metavar="N",
+        help="bases upstream of a gene that count as its promoter (default: 1000)",
+    )
 
     add = parser.add_argument_group("other outputs, from the same pass").add_argument
     add("--report", metavar="FILE", help="one self-contained HTML page of results")

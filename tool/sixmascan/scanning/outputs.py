@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from sixmascan import progress
 from sixmascan.errors import UsageError
@@ -18,6 +18,9 @@ from sixmascan.scanning.sinks import FinishedScan, ScanSink
 from sixmascan.scanning.workers import Workers
 from sixmascan.terms import StrPath
 
+if TYPE_CHECKING:
+    from sixmascan.genes.annotation import Annotation
+
 
 @dataclass(frozen=True, kw_only=True)
 class ScanFiles:
@@ -30,11 +33,12 @@ class ScanFiles:
     track: StrPath | None = None
     bin_size: int = DEFAULT_BIN_SIZE
     per_region: StrPath | None = None
+    per_gene: StrPath | None = None
     summary: StrPath | None = None
 
     @property
     def paths(self) -> list[StrPath]:
-        paths = self.output, self.summary, self.track, self.per_region, self.report
+        paths = self.output, self.summary, self.track, self.per_region, self.per_gene, self.report
         return [path for path in paths if path is not None]
 
     @property
@@ -42,9 +46,17 @@ class ScanFiles:
         return self.per_region is not None or self.report is not None
 
     @property
+    def count_in_genes(self) -> bool:
+        return self.per_gene is not None or self.report is not None
+
+    @property
+    def show_annotation(self) -> bool:
+        return self.count_in_genes or (self.output is not None and self._row_format == "tsv")
+
+    @property
     def count_scored_sites(self) -> bool:
         """Whether some output needs to know where the adenines are that were not called."""
-        return self.count_in_regions or self.track is not None
+        return self.count_in_regions or self.count_in_genes or self.track is not None
 
     def check(self, inputs: list[StrPath | None], has_regions: bool) -> None:
         if self.format is not None and self.format not in FORMATS:
@@ -64,16 +76,30 @@ class ScanFiles:
         if self.bin_size != DEFAULT_BIN_SIZE and self.track is None:
             progress.tell(f"{option('bin_size')} has no effect without {option('track')}")
 
-    def sinks(self, outputs: Outputs, model: Model, workers: Workers) -> list[ScanSink[Any]]:
+    def sinks(
+        self,
+        outputs: Outputs,
+        model: Model,
+        annotation: Annotation | None,
+        ignore_missing: bool,
+        workers: Workers,
+    ) -> list[ScanSink[Any]]:
         """Each is imported only if it is wanted, so that a plain scan starts quickly."""
         sinks: list[ScanSink[Any]] = []
+        genes = None
+        if annotation is not None:
+            from sixmascan.scanning.sinks.genes import GeneSink
+
+            genes = GeneSink(
+                annotation, ignore_missing, outputs, self.per_gene, self.count_in_genes
+            )
+            sinks.append(genes)
         if self.output is not None:
-            from sixmascan.formats.writers.rows import RowWriter
             from sixmascan.scanning.sinks.rows import RowSink
 
-            background = model.fpr_background
-            writer = RowWriter(self._row_format, background.fpr if background else None)
-            sinks.append(RowSink(outputs, self.output, writer, None, workers))
+            sinks.append(
+                RowSink(outputs, self.output, self._row_format, model, annotation, workers)
+            )
         if self.track is not None:
             from sixmascan.scanning.sinks.track import TrackSink
 

@@ -23,6 +23,8 @@ from sixmascan.terms import FLANK, SCALE, WIDTH
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+    from sixmascan.genes.annotation import Annotation
+
 
 @dataclass
 class Scan:
@@ -38,6 +40,8 @@ class Scan:
     strand: str
     all_sites: bool
     threads: int
+    _annotation: Annotation | None
+    _ignore_missing: bool
     _summary: Summary | None = None
 
     @property
@@ -62,18 +66,22 @@ class Scan:
             for sites in self._batches([], workers, list_scored=False):
                 # Without the chunk's bases, or a list of the batches would hold the whole genome.
                 yield Sites(sites.pieces, sites.centres, sites.bits, sites.millionths, sites.cut)
+        if self._annotation:
+            self._annotation.check(self.sequences, self.genome, self._ignore_missing)
 
     def to_dataframe(self) -> DataFrame:
         """The sites as one pandas table, with the columns of the TSV output."""
         from sixmascan.scanning.dataframe import sites_dataframe
 
-        return sites_dataframe(self, self.model)
+        return sites_dataframe(self, self.model, self._annotation)
 
     def write(self, files: ScanFiles) -> None:
         """Run the scan for these files, which have been checked. All are written, or none."""
         selected = self._chunks.selected
         with Outputs() as outputs, Workers(self.threads) as workers:
-            sinks = files.sinks(outputs, self.model, workers)
+            sinks = files.sinks(
+                outputs, self.model, self._annotation, self._ignore_missing, workers
+            )
             counters = []
             if selected and files.count_in_regions:
                 from sixmascan.scanning.sinks.regions import RegionSink

@@ -1,6 +1,9 @@
 """`sixmascan.scan`: from the options to a scan that is ready to run."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from sixmascan import progress
 from sixmascan.errors import UsageError
@@ -14,6 +17,9 @@ from sixmascan.scanning.outputs import ScanFiles
 from sixmascan.scanning.run import Scan
 from sixmascan.scanning.workers import thread_count
 from sixmascan.terms import DEFAULT_MODEL, SCALE, STRANDS, StrPath
+
+if TYPE_CHECKING:
+    from sixmascan.genes.annotation import Annotation
 
 
 def scan(
@@ -29,6 +35,8 @@ def scan(
     top: int | None = None,
     all_sites: bool = False,
     threads: int = 1,
+    annotation: StrPath | None = None,
+    promoter_length: int | None = None,
     output: StrPath | None = None,
     format: str | None = None,
     index: bool = False,
@@ -36,6 +44,7 @@ def scan(
     track: StrPath | None = None,
     bin_size: int = DEFAULT_BIN_SIZE,
     per_region: StrPath | None = None,
+    per_gene: StrPath | None = None,
     summary: StrPath | None = None,
 ) -> Scan:
     """Score a genome's adenines. The keywords are the options of `sixmascan scan`.
@@ -56,14 +65,16 @@ def scan(
         track=track,
         bin_size=bin_size,
         per_region=per_region,
+        per_gene=per_gene,
         summary=summary,
     )
     model_file = None if isinstance(model, Model) else model_path(model)
-    files.check([genome, bed, model_file], has_regions=bed is not None or bool(typed))
+    files.check([genome, bed, annotation, model_file], has_regions=bed is not None or bool(typed))
     model = load_model(model)
     if top is not None:
         _check_top(top, model, cut_is_given=fpr is not None or min_score is not None)
     cut = choose_cut(model, fpr, min_score)
+    genes = _load_annotation(annotation, promoter_length, files)
     chunks = GenomeChunks(
         genome,
         bed=bed,
@@ -72,7 +83,7 @@ def scan(
         large=not all_sites and (top is not None or cut >= SCALE // 2),
         threads=threads,
     )
-    result = Scan(chunks, model, cut, top, strand, all_sites, threads)
+    result = Scan(chunks, model, cut, top, strand, all_sites, threads, genes, ignore_missing)
     if files.paths:
         result.write(files)
     return result
@@ -91,3 +102,21 @@ def _check_top(top: int, model: Model, cut_is_given: bool) -> None:
             f"the highest scores of model {model.name} are not its surest sites; "
             f"for {option('top')}, use a model such as {DEFAULT_MODEL}"
         )
+
+
+def _load_annotation(
+    path: StrPath | None, promoter_length: int | None, files: ScanFiles
+) -> Annotation | None:
+    if path is None:
+        for keyword, value in (("per_gene", files.per_gene), ("promoter_length", promoter_length)):
+            if value is not None:
+                raise UsageError(f"{option(keyword)} needs genes; add {option('annotation')}")
+        return None
+    if files.output is not None and not files.show_annotation:
+        progress.tell(
+            f"BED has no column for features or genes; to see them, set {option('format')} to "
+            f"tsv, or add {option('per_gene')} or {option('report')}"
+        )
+    from sixmascan.genes.annotation import load_annotation
+
+    return load_annotation(path, promoter_length)

@@ -23,6 +23,7 @@ FORMATS = {
     "bed": Format(("chrom", "start", "end", "score", "thousandths", "strand"), header=False),
     "tsv": Format(("chrom", "start", "end", "strand", "score", "fpr", "call", "window"), True),
 }
+ANNOTATION_COLUMNS = ("feature", "gene")  # with an annotation, they end each row of a TSV
 
 
 def is_compressed(path: StrPath) -> bool:

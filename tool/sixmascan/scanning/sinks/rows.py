@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from sixmascan.formats.writers import bgzf
-from sixmascan.formats.writers.columns import is_compressed
+from sixmascan.formats.writers.columns import ANNOTATION_COLUMNS, is_compressed
 from sixmascan.formats.writers.output import OutputFile, Outputs
-from sixmascan.formats.writers.rows import RowWriter, TextColumn
+from sixmascan.formats.writers.rows import RowWriter
+from sixmascan.model.base import Model
 from sixmascan.results import Sites
 from sixmascan.scanning.sinks import FinishedScan
 from sixmascan.scanning.workers import Workers
 from sixmascan.terms import StrPath
+
+if TYPE_CHECKING:
+    from sixmascan.genes.annotation import Annotation
 
 _LONG_NAME = 100
 
@@ -20,20 +25,27 @@ Text = bytes | memoryview
 
 
 class RowSink:
-    """`text_columns` gives a batch's further cells, if the writer has such columns."""
+    """With an annotation, TSV rows gain its columns. BED stays BED6."""
 
     def __init__(
         self,
         outputs: Outputs,
         path: StrPath,
-        writer: RowWriter,
-        text_columns: Callable[[Sites], Sequence[TextColumn]] | None,
+        format_: str,
+        model: Model,
+        annotation: Annotation | None,
         workers: Workers,
     ) -> None:
-        self._outputs, self._path, self._writer = outputs, path, writer
-        self._text_columns = text_columns
+        self._outputs, self._path = outputs, path
+        self._annotation = annotation if format_ == "tsv" else None
+        background = model.fpr_background
+        self._writer = RowWriter(
+            format_,
+            background.fpr if background else None,
+            ANNOTATION_COLUMNS if self._annotation else (),
+        )
         # The header waits for the first row, so that a genome that is refused prints nothing.
-        self._header: Text = writer.header
+        self._header: Text = self._writer.header
         self._compressor = workers.queue(bgzf.compress) if is_compressed(path) else None
         self._unfinished_block = b""
 
@@ -60,9 +72,8 @@ class RowSink:
         return self._outputs.open(self._path)
 
     def _rows(self, sites: Sites) -> Iterator[Text]:
-        yield from self._writer.parts(
-            sites, self._text_columns(sites) if self._text_columns else ()
-        )
+        cells = self._annotation.cells(sites) if self._annotation else ()
+        yield from self._writer.parts(sites, cells)
 
     def _write_header(self) -> None:
         self._write(self._header)
@@ -77,7 +88,7 @@ class RowSink:
                 self._file.write(blocks)
 
     def _whole_blocks(self, text: Text) -> tuple[Text, ...]:
-        """Cut the text at the same places however it was chunked, so that the bytes are the same."""
+        """Cut the text at the same places however it was chunked, to get the same bytes."""
         lacking = bgzf.BLOCK_SIZE - len(self._unfinished_block)
         first, rest = self._unfinished_block + text[:lacking], text[lacking:]
         if len(first) < bgzf.BLOCK_SIZE:
