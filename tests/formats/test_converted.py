@@ -117,7 +117,7 @@ def test_a_fault_is_named(convert, data, message):
 
 @pytest.mark.parametrize("kind", ["genbank", "embl"])
 def test_a_sequence_on_one_line_is_read_in_bounded_memory(tmp_path, kind):
-    heading, *_ = re.split(rb"(?m)^(?= +1 |     [acgt])|^//", flat_file({"a": "A" * 7}, kind))
+    heading, *_ = re.split(rb"(?m)^(?= +1 | +aaaaaaa)|^//", flat_file({"a": "A" * 7}, kind))
     heading = re.sub(rb"(?i) 7 bp", lambda match: b" 0" + match[0][2:], heading)
     (tmp_path / "genome").write_bytes(heading + b"acgt" * 5_000_000 + b"\n//\n")
     with open_binary(tmp_path / "genome") as source:
