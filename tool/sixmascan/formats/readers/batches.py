@@ -4,6 +4,7 @@
 the same fields for a whole block of lines, it is used instead, which is ten times quicker.
 """
 
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -93,6 +94,10 @@ class Table:
         for numbers, texts in self._blocks:
             yield from _numbered(numbers, texts)
 
+    def line_blocks(self) -> Iterator[tuple[NDArray[np.int64], Cells]]:
+        """The same lines in blocks: their numbers, and their texts, each with its line feed."""
+        return self._blocks
+
     def batches(self, layout: Layout, columns: Sequence[int]) -> Iterator[Batch]:
         """The rows, with these of the layout's columns. Faulty rows are for the caller to find."""
         titles = cells_of([title + "\n" for title in layout.titles])
@@ -140,8 +145,9 @@ def _blocks(source: Source) -> Iterator[bytes]:
     data, rest = source.read(max(BLOCK_BYTES, 1024)), b""
     if foreign := describe_foreign(data):
         raise InputError(source.path, foreign)
+    task = "reading " + ("standard input" if source.path == "-" else os.path.basename(source.path))
     while data or rest:
-        advance(f"reading {source.path}", source.consumed, source.size)
+        advance(task, source.consumed, source.size)
         # A carriage return at the very end waits, since its line feed may come next.
         end = max(data.rfind(b"\n"), data.rfind(b"\r", 0, -1)) + 1
         if end:

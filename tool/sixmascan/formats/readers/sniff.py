@@ -2,11 +2,15 @@
 
 import re
 
+from sixmascan.options import option
+from sixmascan.terms import WIDTH
+
 _LOOKED_AT = 1 << 16
 _BOM = b"\xef\xbb\xbf"
 _SAVE = "save it as plain text"
+_CHECK = "check that it is the file you meant"
 
-# (How it starts, what it is, the remedy.)
+# (How it starts, what it is, the remedy.) A keyword in braces stands for that option.
 _FOREIGN = (
     (rb"\xff\xfe|\xfe\xff|(?:[^\0]\0){4}|(?:\0[^\0]){4}", "UTF-16 text", "save it as UTF-8"),
     (
@@ -26,7 +30,7 @@ _FOREIGN = (
     (rb"\xeb\xf2\x89\x87", "bigBed", "convert it with bigBedToBed"),
     (rb"\x26\xfc\x8f\x88", "a bigWig track", None),
     (rb"TBI\x01|CSI\x01", "an index", "name the file that it belongs to"),
-    (rb"sixmascan model \d", "a sixmascan model", "give it to --model"),
+    (rb"sixmascan model \d", "a sixmascan model", "give it to {model}"),
     (rb"\t\0\0\0\x0eSnapGene", "a SnapGene file", "export it as FASTA or GenBank"),
     (rb"version https://git-lfs", "a Git LFS pointer", "fetch the file with `git lfs pull`"),
     (
@@ -52,7 +56,7 @@ _NOT_FASTA = (
     (
         rb"(?:[^>\n][^\n]*\n){0,9}[^>\s]\S*[\t ,;]+\d+[\t ,;]+\d+\b(?![-/:])",
         "a BED file",
-        "give the genome first, and regions with --bed",
+        "give the genome first, and regions with {bed}",
     ),
     (rb"CLUSTAL|# STOCKHOLM|#NEXUS|##maf", "an alignment", "export its sequences as FASTA"),
     (
@@ -75,14 +79,28 @@ def describe(head: bytes) -> str | None:
     if foreign := describe_foreign(head):
         return foreign
     text = head[:_LOOKED_AT].removeprefix(_BOM).lstrip()
-    return _describe_letters(text) if text.startswith(b">") else _first_match(_NOT_FASTA, text)
+    if text.startswith(b">"):
+        return _describe_letters(text)
+    return _describe_windows(text) or _first_match(_NOT_FASTA, text)
 
 
 def _first_match(kinds: tuple[tuple[bytes, str, str | None], ...], head: bytes) -> str | None:
     for start, kind, remedy in kinds:
         if re.match(start, head, re.DOTALL):
-            return f"this seems to be {kind}; {remedy or 'check that it is the file you meant'}"
+            remedy = re.sub(r"{(\w+)}", lambda keyword: option(keyword[1]), remedy or _CHECK)
+            return f"this seems to be {kind}; {remedy}"
     return None
+
+
+def _describe_windows(text: bytes) -> str | None:
+    """Most lines hold a window: a word of an odd number of bases, with A in the middle."""
+    lines = text.upper().splitlines()[:50]
+    # A word after an equals sign is the context in a row of ipdSummary's GFF.
+    words = [re.search(rb"(?<![\w=])[ACGTN]{%d,201}(?!\w)" % WIDTH, line) for line in lines]
+    windows = [x[0] for x in words if x and len(x[0]) % 2 and x[0][len(x[0]) // 2] == ord("A")]
+    if not windows or 2 * len(windows) < len(lines) or text.startswith(b"@"):
+        return None
+    return f"this seems to be a list of windows; score them with {option('sixmascan.classify')}"
 
 
 def _describe_letters(fasta: bytes) -> str | None:
