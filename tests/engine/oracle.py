@@ -33,8 +33,7 @@ def cascade_margins(stages, windows):
         if stage.entry is not None:
             unsure |= going & (abs(margins - stage.entry) < 1e-5)
             going &= margins >= stage.entry
-        added = stage.weights @ [walk(forest, yes) for forest in stage.forests]
-        margins = np.where(going, stage.carry * margins + stage.bias + added, margins)
+        margins += np.where(going, walk(stage.forest, yes), 0)
     return margins, unsure
 
 
@@ -46,10 +45,7 @@ def random_cascade(seed=0, stages=3, **forest):
         if made:
             margins, _ = cascade_margins(made, random_windows(50, seed))
             entry = float(np.quantile(margins, rng.uniform(0, 0.8))) + 1e-3
-        forests = tuple(random_forest(rng, **forest) for _ in range(rng.integers(1, 3)))
-        weights = rng.choice([1.0, 1.0, 0.3, -0.7], len(forests))
-        carry = float(rng.choice([1, 1, 0, 0.5]))
-        made.append(Stage(entry, carry, forests, weights, float(rng.normal())))
+        made.append(Stage(entry, random_forest(rng, **forest)))
     rises = rng.random(200) * (rng.random(200) < 0.9)
     scores = (np.cumsum(rises) / rises.sum()).clip(0, 1).astype(np.float32)
     return Cascade(tuple(made), ScoreScale(-5.0, 0.05, scores))

@@ -8,37 +8,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import expit
 
+from engine.oracle import answers, walk
 from helpers import random_forest, random_model, random_windows
 from sixmascan import score_windows
 from sixmascan.engine.scorer import Scorer, first_layer
-from sixmascan.engine.sites import whole_windows
 from sixmascan.jit.backend import usable_cpus
 from sixmascan.model import stack
-from sixmascan.terms import SPLITS
+from sixmascan.packed import pack
 
 WINDOWS = random_windows(1300)
-
-
-def answers(windows, tallies=()):
-    base = np.column_stack(
-        [np.isin(column, list(split.encode())) for column in windows.T for split in SPLITS]
-    )
-    counted = [base[:, terms[terms >= 0]].sum(axis=1) >= need for need, terms in split(tallies)]
-    return np.column_stack([base, *counted])
-
-
-def split(tallies):
-    return [(tally[0], tally[1:]) for tally in tallies]
-
-
-def walk(forest, yes):
-    asks = forest.question >= 0
-    child = forest.trees + 2 * (np.cumsum(asks) - 1)
-    node = np.tile(np.arange(forest.trees), (len(yes), 1))
-    while asks[node].any():
-        turn = np.take_along_axis(yes, forest.question[node].clip(0).astype(int), axis=1)
-        node = np.where(asks[node], child[node] + turn, node)
-    return forest.value.astype(float)[(np.cumsum(~asks) - 1)[node]].sum(axis=1) + forest.bias
 
 
 def outputs(model, windows):
@@ -144,9 +122,10 @@ def test_early_exit_loses_no_call(weights, bias, rank, offset):
     model = random_vote()
     if weights:
         model = replace(random_model(size=3), second=stack.Linear(np.array(weights), bias))
-    every = Scorer(model).score(whole_windows(WINDOWS))
+    scorer = Scorer(model)
+    every = scorer.score_packed(pack(WINDOWS))
     cut = int(np.sort(every.millionths)[rank]) + offset
-    calls, called = Scorer(model, cut).score(whole_windows(WINDOWS)), every.millionths >= cut
+    calls, called = scorer.score_packed(pack(WINDOWS), cut), every.millionths >= cut
     assert calls.centres.tolist() == every.centres[called].tolist()
     assert calls.millionths.tolist() == every.millionths[called].tolist()
     assert calls.windows.tolist() == every.windows[:, called].tolist()

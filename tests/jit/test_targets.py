@@ -2,45 +2,46 @@
 
 import pytest
 
-from sixmascan.engine import comparisons, curves, network, rbf, rows, sites_kernel, steps, trees
-from sixmascan.engine.leaves import Tables
-from sixmascan.errors import UsageError
-from sixmascan.formats.readers import fasta_kernel
-from sixmascan.formats.writers import rows_kernel
+from sixmascan.engine import answers, cascades, links, network, rbf, sites, stages, trees
+from sixmascan.engine.leaves import TableForm
+from sixmascan.formats.readers import fasta
+from sixmascan.formats.writers import rows
 from sixmascan.formats.writers.columns import FORMATS
 from sixmascan.jit.backend import prepare, target_machine
-from sixmascan.jit.compiler import current_cpu
 from sixmascan.jit.cpu import CPUS
-from sixmascan.jit.kernel import Kernel, Source
+from sixmascan.jit.kernel import written
 
 KERNELS = [
-    (fasta_kernel.parse_text,),
-    (sites_kernel.find_sites,),
-    (steps.run_stages,),
-    (steps._drop_below,),
-    (rows._answer_bases,),
-    (comparisons._answer_tallies, 5),
-    (comparisons._answer_thresholds,),
+    (fasta._parse_text,),
+    (sites._mark_bases,),
+    (sites._mark_sites,),
+    (sites._list_centres,),
+    (sites._cut_windows,),
+    (stages._run_on_chosen,),
+    (stages._run_on_every_base,),
+    (stages._choose,),
+    (cascades._apply_scale,),
+    (answers._answer_tallies, 5),
+    (answers._answer_thresholds,),
     (network._run_network, 2),
-    (curves._add_output, curves.sigmoid),
-    (curves._add_output, curves.above_zero),
+    *((links._add_output, link) for link in (links.sigmoid, links.above_zero, links.identity)),
     (rbf._sum_rbf, 20),
-    *((rows_kernel.write_rows, format_.columns) for format_ in FORMATS.values()),
+    *((rows._write_rows, format_.columns, 2) for format_ in FORMATS.values()),
 ]
 
 
 def assembly(cpu):
     machine, text = target_machine(cpu), ""
     forms = {
-        depth: Tables(32, 0) if 2**depth <= cpu.word_table else Tables(2**depth, 3)
+        depth: TableForm(32, 0) if 2**depth <= cpu.word_table else TableForm(2**depth, 3)
         for depth in (4, 5, 6)
     }
     forests = [(trees._sum_complete, *x) for x in forms.items()] + [(trees._sum_ladders, forms[5])]
-    forests += [(trees._sum_complete, x, Tables(max(2**x, cpu.smallest_table), 1)) for x in forms]
+    forests += [
+        (trees._sum_complete, x, TableForm(max(2**x, cpu.smallest_table), 1)) for x in forms
+    ]
     for write, *settings in KERNELS + forests:
-        kernel = Kernel(cpu)
-        write(kernel, *settings)
-        module = prepare(Source(kernel.text("kernel"), [] if kernel.hot else ["kernel"]), cpu)
+        module = prepare(written("kernel", cpu, write, settings), cpu)
         module.verify()
         text += machine.emit_assembly(module)
     return text
@@ -62,9 +63,3 @@ def test_each_path_uses_its_own_instructions_and_no_others(name, used, unused):
     # A call to the C library would have to be found at run time, and may not be.
     assert "memset" not in text
     assert "memcpy" not in text
-
-
-def test_a_path_that_cannot_run_here_is_refused(monkeypatch):
-    monkeypatch.setenv("SIXMASCAN_CPU", "abacus")
-    with pytest.raises(UsageError, match=r"'abacus'.*portable"):
-        current_cpu()

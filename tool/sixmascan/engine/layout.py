@@ -1,7 +1,7 @@
-"""Laying a forest out for the tree kernel: as pieces, each of which picks one entry of a table.
+"""Laying a forest out for the tree kernel: as tables, of which each window picks one entry.
 
 Shallow trees are padded to complete ones, where the path from the root spells the entry's number.
-Trees of any other shape become ladders. docs/architecture.md works through both.
+Trees of any other shape become ladders. docs/engine.md works through both.
 """
 
 from itertools import pairwise
@@ -16,9 +16,9 @@ from sixmascan.model.forest import LEAF, Forest
 MIN_DEPTH = 2  # the kernel reads four questions at a time
 MAX_DEPTH = 6  # a table of 64 bytes is the largest that one instruction looks up
 LADDER_BITS = 5
-RUNGS = 2**LADDER_BITS - 1  # in a piece
-NEVER, ALWAYS = 0, 1  # the two rows before the ladders' own
-# The rungs of about this many pieces are interleaved, so that a rung seldom waits for the last one.
+RUNGS = 2**LADDER_BITS - 1  # in a section of a ladder, which has one table
+NEVER, ALWAYS = 0, 1  # the two answers before the ladders' own
+# The rungs of about this many sections are interleaved, so that a rung seldom waits for the last.
 _BUNDLE = 8
 
 
@@ -28,11 +28,11 @@ class Complete(NamedTuple):
 
 
 class Ladders(NamedTuple):
-    # [rung, 4]: the question, the rung's row, and the rows that it copies on yes and on no.
+    # [rung, 4]: the question, the rung's answer, and the answers that it copies on yes and on no.
     rungs: NDArray[np.int64]
-    # [piece, 2]: the number of rungs to work out before this piece, and its first row.
-    pieces: NDArray[np.int64]
-    tables: NDArray[np.float32]  # [piece, Gray code of the number of rungs passed]
+    # [section, 2]: the number of rungs to work out before this section, and its first answer.
+    sections: NDArray[np.int64]
+    tables: NDArray[np.float32]  # [section, Gray code of the number of rungs passed]
 
 
 def lay_out(forest: Forest) -> Complete | Ladders:
@@ -73,16 +73,16 @@ def _ladders(
         tree[no] = tree[no + 1] = tree[nodes]
         first[no], first[no + 1] = first[nodes], first[nodes] + leaves[no]
 
-    # Each tree is filled up to whole pieces with rungs that no window passes.
+    # Each tree is filled up to whole sections with rungs that no window passes.
     sizes = leaves[: forest.trees]
-    pieces = np.maximum(-(-(sizes - 1) // RUNGS), 1)
-    pieces_before = np.cumsum(pieces) - pieces
-    bundle = pieces_before // _BUNDLE
+    sections = np.maximum(-(-(sizes - 1) // RUNGS), 1)
+    sections_before = np.cumsum(sections) - sections
+    bundle = sections_before // _BUNDLE
     leader = np.searchsorted(bundle, bundle)  # the first tree of each tree's bundle
-    # The rung before a tree's leaf m is in row `origin + m`.
-    origin = ALWAYS + RUNGS * (pieces_before - pieces_before[leader])
-    rungs = np.full((RUNGS * pieces.sum(), 4), NEVER)
-    rung_tree, place = ranges(0, RUNGS * pieces)
+    # The rung before a tree's leaf m is answer `origin + m`.
+    origin = ALWAYS + RUNGS * (sections_before - sections_before[leader])
+    rungs = np.full((RUNGS * sections.sum(), 4), NEVER)
+    rung_tree, place = ranges(0, RUNGS * sections)
     rungs[:, 1] = origin[rung_tree] + place + 1
     # Parents come before their children, since a stable sort keeps the level order.
     nodes = np.flatnonzero(asks)
@@ -100,13 +100,15 @@ def _ladders(
     tree_start = np.cumsum(sizes) - sizes
     in_order = np.empty(len(forest.value), np.float32)
     in_order[(tree_start[tree] + first)[~asks]] = value[~asks]
-    piece_tree, piece = ranges(0, pieces)
+    section_tree, section = ranges(0, sections)
     passed = np.arange(RUNGS + 1)
-    leaf = np.minimum(RUNGS * piece[:, None] + passed, sizes[piece_tree, None] - 1)
-    values = in_order[tree_start[piece_tree, None] + leaf]
-    # A window beyond a piece passes all of its rungs, so later pieces add only the difference.
-    values[piece > 0] -= values[piece > 0, :1]
+    leaf = np.minimum(RUNGS * section[:, None] + passed, sizes[section_tree, None] - 1)
+    values = in_order[tree_start[section_tree, None] + leaf]
+    # A window beyond a section passes all of its rungs, so later sections add only the difference.
+    values[section > 0] -= values[section > 0, :1]
     tables = np.empty_like(values)
     tables[:, passed ^ passed >> 1] = values
-    work = RUNGS * np.bincount(pieces_before[leader][piece_tree], minlength=len(piece))
-    return Ladders(rungs, np.column_stack([work, origin[piece_tree] + 1 + RUNGS * piece]), tables)
+    work = RUNGS * np.bincount(sections_before[leader][section_tree], minlength=len(section))
+    return Ladders(
+        rungs, np.column_stack([work, origin[section_tree] + 1 + RUNGS * section]), tables
+    )

@@ -6,35 +6,47 @@ are looked up whole or a byte at a time.
 
 import math
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sixmascan.arrays import aligned_empty
-from sixmascan.engine.rows import swap_bits
-from sixmascan.engine.steps import MARGIN, Batch
+from sixmascan.engine.bits import lower_blocks, swap_bits
+from sixmascan.engine.steps import MARGIN, VECTORS, Batch
 from sixmascan.jit.compiler import current_cpu
 from sixmascan.jit.kernel import Kernel
 from sixmascan.jit.values import F32, I8, I16, I32, Pointer, Value
 
 _FINEST_UNIT = 2.0**-22
 _COARSEST_UNIT = 2.0**-20  # that is worth taking to save a fourth byte
-_INDEX_BYTES = 16 << 10  # indexes wait in the first-level cache, beside the rows
+_INDEX_BYTES = 16 << 10  # indexes wait in the first-level cache, beside the answers
 
-IndexBits = Callable[[Value], list[Value]]  # a piece's number to its index's rows, lowest bit first
+IndexBits = Callable[[Value], list[Value]]  # from a table's number to its index, lowest bit first
 
 
-class Tables(NamedTuple):
+class TableForm(NamedTuple):
     """How a forest's tables are stored."""
 
     entries: int
     planes: int  # each holds one byte of every entry; with none, the entries are stored whole
 
 
-def fixed_point(values: NDArray[np.float32]) -> tuple[Tables, list[Any]]:
-    """Turn tables of leaf values, [piece, entry], into the arguments of `sum_leaves`."""
-    cpu, (pieces, entries) = current_cpu(), values.shape
+@dataclass(frozen=True)
+class Tables:
+    """A kernel's view of a forest's tables. A margin is `unit * (floor + the sum of entries)`."""
+
+    form: TableForm
+    count: Value
+    entries: Pointer
+    floor: Value
+    unit: Value
+
+
+def fixed_point(values: NDArray[np.float32]) -> tuple[TableForm, dict[str, Any]]:
+    """Turn tables of leaf values, [table, entry], into the parts of `Tables`."""
+    cpu, (count, entries) = current_cpu(), values.shape
     lowest = values.min(axis=1)
     unit = _unit(lowest, values.max(axis=1))
     floors = np.rint(lowest / unit).astype(np.int32)
@@ -47,15 +59,20 @@ def fixed_point(values: NDArray[np.float32]) -> tuple[Tables, list[Any]]:
 
     # Small tables are repeated, so that the index's unused bits need not be cleared.
     if entries <= cpu.word_table and size > 1:
-        form = Tables(cpu.word_table, 0)
-        stored = aligned_empty((pieces, form.entries), np.int32)
+        form = TableForm(cpu.word_table, 0)
+        stored = aligned_empty((count, form.entries), np.int32)
         stored[:] = np.tile(above, form.entries // entries)
     else:
-        form = Tables(max(entries, cpu.smallest_table), size)
+        form = TableForm(max(entries, cpu.smallest_table), size)
         whole = np.tile(above, form.entries // entries).astype("<i4")
-        planes = whole.view(np.uint8).reshape(pieces, -1, 4).transpose(0, 2, 1)
+        planes = whole.view(np.uint8).reshape(count, -1, 4).transpose(0, 2, 1)
         stored = cpu.arrange_tables(planes[:, : form.planes])
-    return form, [pieces, stored, int(floors.sum()), unit]
+    return form, {
+        "count": count,
+        "entries": stored.view(np.uint8),
+        "floor": floors.sum(),
+        "unit": unit,
+    }
 
 
 def _unit(lowest: NDArray[np.float32], highest: NDArray[np.float32]) -> float:
@@ -70,11 +87,10 @@ def _unit(lowest: NDArray[np.float32], highest: NDArray[np.float32]) -> float:
     return max(for_sum, for_three_bytes) if for_three_bytes <= _COARSEST_UNIT else for_sum
 
 
-def sum_leaves(k: Kernel, batch: Batch, index_bits: IndexBits, form: Tables) -> None:
+def sum_leaves(k: Kernel, batch: Batch, index_bits: IndexBits, tables: Tables) -> None:
     """Leave the sum of each window's entries in the MARGIN channel."""
     k.hot = True
-    given, cpu = k.arguments, k.cpu
-    pieces, tables, floor, unit = given.integer(), given.array(I8), given.integer(), given.real(F32)
+    cpu, form = k.cpu, tables.form
     table_bytes = form.entries * (form.planes or 4)
     totals_type = _ByteTotals if form.planes else _WordTotals
     # As many vectors at once as the registers allow.
@@ -84,38 +100,38 @@ def sum_leaves(k: Kernel, batch: Batch, index_bits: IndexBits, form: Tables) -> 
     assert group * 255 < 1 << 16, "a group's bytes are summed in 16 bits"
     indexes = k.array(cpu.vector, 8 * group)
     sums = batch.channel(MARGIN).of(cpu.vector)
-    with k.loop(0, 32) as i:
-        sums[i] = k.constant(cpu.vector, 0).like(floor.to(I32))
+    with k.loop(0, VECTORS) as i:
+        sums[i] = k.constant(cpu.vector, 0).like(tables.floor.to(I32))
 
-    with k.loop(0, pieces, group) as first:
-        count = (pieces - first).at_most(group)
-        with k.loop(0, count) as piece:
-            vectors = indexes + piece * 8
-            for j, index in enumerate(_transpose(k, index_bits(first + piece), clear_unused)):
+    with k.loop(0, tables.count, group) as first:
+        count = (tables.count - first).at_most(group)
+        with k.loop(0, count) as number:
+            vectors = indexes + number * 8
+            for j, index in enumerate(_transpose(k, index_bits(first + number), clear_unused)):
                 vectors[j] = index
 
         with k.loop(0, 8, together) as bit:
             totals = [totals_type(k, form, sums + bit + j) for j in range(together)]
-            group_tables = tables + first * table_bytes
-            with k.loop(0, count) as piece:
-                table, vectors = group_tables + piece * table_bytes, indexes + bit + piece * 8
+            group_tables = tables.entries + first * table_bytes
+            with k.loop(0, count) as number:
+                table, vectors = group_tables + number * table_bytes, indexes + bit + number * 8
                 for j, total in enumerate(totals):
                     total.add(table, vectors[j])
             for total in totals:
                 total.store()
 
-    with k.loop(0, 32) as i:
-        sums.of(F32.filling(cpu.vector))[i] = sums[i].to(F32) * unit
+    with k.loop(0, VECTORS) as i:
+        sums.of(F32.filling(cpu.vector))[i] = sums[i].to(F32) * tables.unit
 
 
 def _transpose(k: Kernel, bits: list[Value], clear_unused: bool) -> list[Value]:
-    """Rows of bits to eight vectors of bytes: vector j has the windows at bit j of each byte."""
+    """From bits to eight vectors of bytes: vector j has the windows at bit j of each byte."""
     vectors = dict(enumerate(bits))
-    for shift, pattern in ((1, 0x55555555), (2, 0x33333333), (4, 0x0F0F0F0F)):
-        mask = k.constant(k.cpu.vector, pattern)
+    for shift in (1, 2, 4):
+        mask = lower_blocks(k, shift)
         for low in [low for low in vectors if not low & shift]:
             if low + shift in vectors:
-                pair = swap_bits(k, vectors[low], vectors[low + shift], shift, mask)
+                pair = swap_bits(k, vectors[low], vectors[low + shift], shift)
             else:
                 pair = [
                     x & mask if clear_unused else x for x in (vectors[low], vectors[low] >> shift)
@@ -127,7 +143,7 @@ def _transpose(k: Kernel, bits: list[Value], clear_unused: bool) -> list[Value]:
 class _WordTotals:
     """The sums for one vector of indexes. Byte b of each lane has its own in `sums[8 * b]`."""
 
-    def __init__(self, k: Kernel, form: Tables, sums: Pointer) -> None:
+    def __init__(self, k: Kernel, form: TableForm, sums: Pointer) -> None:
         self._cpu, self._sums = k.cpu, sums
         self._totals = [k.variable(k.cpu.vector, sums[8 * byte]) for byte in range(4)]
 
@@ -143,7 +159,7 @@ class _WordTotals:
 class _ByteTotals:
     """The same, a plane at a time: pairs of bytes are summed in 16 bits, and the odd ones again."""
 
-    def __init__(self, k: Kernel, form: Tables, sums: Pointer) -> None:
+    def __init__(self, k: Kernel, form: TableForm, sums: Pointer) -> None:
         self._cpu, self._entries, self._sums = k.cpu, form.entries, sums
         halves = I16.filling(k.cpu.vector)
         self._planes = [(k.variable(halves, 0), k.variable(halves, 0)) for _ in range(form.planes)]

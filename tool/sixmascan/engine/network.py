@@ -1,9 +1,11 @@
-"""The perceptron's kernel. Its first layer is a sum of table rows, one for every second base."""
+"""The perceptron's kernel. Its first layer is a sum of look-ups, one for every second base."""
 
 import numpy as np
 
 from sixmascan.arrays import aligned_empty
 from sixmascan.engine.steps import MARGIN, Batch, Step
+from sixmascan.jit.arguments import Floats
+from sixmascan.jit.compiler import Call
 from sixmascan.jit.kernel import Kernel
 from sixmascan.jit.values import F32, I64
 from sixmascan.jit.window import own_strand
@@ -26,23 +28,22 @@ def run_network(network: Network) -> Step:
     tables[..., :units] = network.hidden[0::2, first, second] + network.hidden[1::2, second, third]
     tables[0, :, :units] += network.hidden_bias
     output = np.pad(network.output, (0, blocks * _BLOCK - units))
-    return Step(_run_network, (blocks,), tables, output)
+    return Step(Call(_run_network, blocks, tables=tables, output=output))
 
 
-def _run_network(k: Kernel, blocks: int) -> None:
+def _run_network(k: Kernel, blocks: int, *, tables: Floats, output: Floats) -> None:
     k.hot = True
-    block, batch = F32.times(_BLOCK), Batch(k)
-    tables, output = k.arguments.array(block), k.arguments.array(block)
-    margins = batch.whole_channel(MARGIN)
-    with k.loop(batch.first, (batch.first + k.cpu.batch).at_most(batch.count.now)) as site:
+    block, batch = F32.times(_BLOCK), Batch(k, k.shared)
+    tables, output, margins = tables.of(block), output.of(block), batch.channel(MARGIN)
+    with k.loop(0, batch.size.now) as site:
         strong, keto = (
             k.variable(I64, x) for x in own_strand(batch.strong[site], batch.keto[site])
         )
         hidden = [k.variable(block, 0) for _ in range(blocks)]
         with k.loop(0, FLANK) as table:
-            row = tables + (table * 64 + (strong.now & 7) + (keto.now & 7) * 8) * blocks
+            weights = tables + (table * 64 + (strong.now & 7) + (keto.now & 7) * 8) * blocks
             for i, sums in enumerate(hidden):
-                sums.now += row[i]
+                sums.now += weights[i]
             strong.now >>= 2
             keto.now >>= 2
         total = k.constant(block, 0)

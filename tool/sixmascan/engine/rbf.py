@@ -5,15 +5,18 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from sixmascan.engine.steps import MARGIN, Batch, Step
+from sixmascan.engine.steps import MARGIN, OUTPUTS, Batch, Step
+from sixmascan.jit.arguments import Doubles, Int64s
+from sixmascan.jit.compiler import Call
 from sixmascan.jit.kernel import Kernel
-from sixmascan.jit.values import F32, F64, I64
+from sixmascan.jit.values import F32, F64
 from sixmascan.model.stack import Rbf
 
 _RBF_ERROR = 1e-7  # of the margin, from the terms that are left out
+_VECTORS_AT_ONCE = 4096  # support vectors, which bounds the memory that the series takes to build
 
 
-def sum_rbf(rbf: Rbf, first_channel: int) -> Step:
+def sum_rbf(rbf: Rbf) -> Step:
     """A step that leaves the SVM's margin, less its bias, in the MARGIN channel.
 
     Thousands of Gaussians over the unit cube add up to one smooth function of three numbers. A few
@@ -24,10 +27,13 @@ def sum_rbf(rbf: Rbf, first_channel: int) -> Step:
     to_series = np.cos(np.outer(angles, np.arange(degree))) * 2 / degree
     to_series[:, 0] /= 2
     nodes = (np.cos(angles) + 1) / 2
-    x, y, z = np.exp(-rbf.gamma * (rbf.vectors.T[..., None] - nodes) ** 2) @ to_series
-    series = np.stack([(y.T * (rbf.weights * column)) @ z for column in x.T])
-    lengths = _lengths_needed(series)
-    return Step(_sum_rbf, (degree,), first_channel, series, lengths)
+    series = np.zeros((degree,) * 3)
+    for first in range(0, len(rbf.vectors), _VECTORS_AT_ONCE):
+        part = slice(first, first + _VECTORS_AT_ONCE)
+        x, y, z = np.exp(-rbf.gamma * (rbf.vectors[part].T[..., None] - nodes) ** 2) @ to_series
+        for terms, factors in zip(series, x.T, strict=True):
+            terms += (y.T * (rbf.weights[part] * factors)) @ z
+    return Step(Call(_sum_rbf, degree, series=series, lengths=_lengths_needed(series)))
 
 
 def _lengths_needed(series: NDArray[np.float64]) -> NDArray[np.int64]:
@@ -41,16 +47,15 @@ def _lengths_needed(series: NDArray[np.float64]) -> NDArray[np.int64]:
     return np.where(tails[..., -1] < negligible, 0, lengths).astype(np.int64)
 
 
-def _sum_rbf(k: Kernel, degree: int) -> None:
+def _sum_rbf(k: Kernel, degree: int, *, series: Doubles, lengths: Int64s) -> None:
     k.hot = True
-    given, batch = k.arguments, Batch(k)
-    first_channel, series, lengths = given.integer(), given.array(F64), given.array(I64)
+    batch = Batch(k, k.shared)
     lanes = k.cpu.width  # eight vectors, to keep the adders busy
     doubles = F64.times(lanes)
     polynomials = k.array(doubles, 3 * degree)
-    with k.loop(0, k.cpu.batch, lanes) as site:
+    with k.loop(0, batch.size.now, lanes) as site:
         with k.loop(0, 3) as axis:
-            output = (batch.channel(first_channel + axis) + site).of(F32.times(lanes)).now
+            output = (batch.channel(axis + OUTPUTS) + site).of(F32.times(lanes)).now
             chebyshev = polynomials + axis * degree
             chebyshev[0], chebyshev[1] = 1, output.to(F64) * 2 - 1
             with k.loop(2, degree) as n:

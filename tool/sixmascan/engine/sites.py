@@ -1,66 +1,177 @@
-"""Finding the sites in a run of bases."""
+"""Finding the sites in a run of bases, 64 centres at a time."""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sixmascan.engine.program import Program
-from sixmascan.engine.sites_kernel import SITES, STATE, STEP, find_sites
-from sixmascan.engine.steps import Batch, Step
+from sixmascan.engine.bits import PLACES, SPARE, list_set_bits, window_bits
+from sixmascan.jit.arguments import Bytes, Int32s, Int64s, Integer
+from sixmascan.jit.compiler import run
+from sixmascan.jit.cpu import LARGEST_BATCH
 from sixmascan.jit.kernel import Kernel
-from sixmascan.jit.values import I32, I64
+from sixmascan.jit.values import I8, I64, I128, Pointer, Value
 from sixmascan.packed import Packed
-from sixmascan.terms import FLANK, STRANDS, WIDTH
+from sixmascan.terms import BORDER, FLANK, KETO_BIT, STRANDS, STRONG_BIT, UNKNOWN, WIDTH
+
+# Of shape (2, words): the strong bit and the keto bit of each base in a run, 64 to a word.
+BaseBits = NDArray[np.uint64]
 
 
 class Search:
-    """A search for the sites whose centres lie in spans: rows of [start, end) indexes into `bases`.
+    """The sites whose centres lie in spans: pairs of [start, end) indexes into `bases`, in order.
 
-    `bases` holds A, C, G, T, UNKNOWN and BORDER, and reaches FLANK beyond each span. Any number of
-    scorers can score one search.
+    `bases` holds A, C, G, T, UNKNOWN and BORDER, and reaches FLANK beyond each span.
     """
 
     def __init__(
-        self,
-        bases: NDArray[np.uint8],
-        spans: NDArray[np.int64],
-        strand: str = "both",
-        listed: bool = False,
+        self, bases: NDArray[np.uint8], spans: NDArray[np.int64], strand: str = "both"
     ) -> None:
-        sizes, last = spans[:, 1] - spans[:, 0], len(bases) - FLANK
-        if len(spans) and (sizes.min() < 0 or spans.min() < FLANK or spans.max() > last):
-            raise ValueError("a span lacks its flanks")
-        self._state = np.zeros(len(STATE), np.int64)
-        padded = np.concatenate([bases, np.zeros(2 * STEP, np.uint8)])
-        plus, minus = (-(sign in STRANDS[strand]) for sign in "+-")
-        results = self._state, False, np.empty(0, np.int32)
-        source = Step(find_sites, (), padded, spans, len(spans), plus, minus, *results)
-        self.centres, self.windows, _ = Program([[]], 1).run(source, int(sizes.sum()))
-        self.count = len(self.centres)
+        # Kernels read whole batches, and a window further.
+        words = (len(bases) + LARGEST_BATCH) // 64 + 2
+        marks = np.zeros((5, words), np.uint64)
+        strong, keto, unknown, border, starts = marks
+        kinds = {"strong": strong, "keto": keto, "unknown": unknown, "border": border}
+        run(_mark_bases, bases=np.ascontiguousarray(bases), size=len(bases), **kinds)
+        skipped = np.zeros(2, np.int64)
+        self.count = run(
+            _mark_sites,
+            **kinds,
+            size=len(bases),
+            spans=np.ascontiguousarray(spans),
+            span_count=len(spans),
+            plus="+" in STRANDS[strand],
+            minus="-" in STRANDS[strand],
+            starts=starts,
+            skipped=skipped,
+        )
+        if self.count < 0:
+            raise ValueError("the spans are out of order, or one lacks its flanks")
+        self.size = len(bases)
+        self.bits: BaseBits = marks[:2]
+        self.starts = starts  # a bit for each base: does a site's window start here?
+        # The adenines that are no sites, by the reason.
+        self.skipped = dict(zip(("near_end", "near_unknown"), skipped.tolist(), strict=True))
+        self._centres: NDArray[np.int32] | None = None
 
     @property
-    def skipped(self) -> dict[str, int]:
-        """The adenines that are no sites, by the reason."""
-        sites, adenines, near_end = self._state[SITES:].tolist()
-        return {"near_end": near_end, "near_unknown": adenines - sites - near_end}
+    def centres(self) -> NDArray[np.int32]:
+        if self._centres is None:
+            centres = np.empty(self.count + SPARE, np.int32)
+            run(_list_centres, places=PLACES, starts=self.starts, size=self.size, centres=centres)
+            self._centres = centres[: self.count]
+        return self._centres
+
+    @property
+    def windows(self) -> Packed:
+        return windows_at(self.bits, self.centres)
+
+
+def windows_at(bits: BaseBits, centres: NDArray[np.int32]) -> Packed:
+    windows = np.empty((2, len(centres)), np.uint64)
+    for source, target in zip(bits, windows, strict=True):
+        run(_cut_windows, bits=source, centres=centres, count=len(centres), windows=target)
+    return windows
+
+
+def _mark_bases(
+    k: Kernel,
+    *,
+    bases: Bytes,
+    size: Integer,
+    strong: Int64s,
+    keto: Int64s,
+    unknown: Int64s,
+    border: Int64s,
+) -> None:
+    """Give each base a bit in each of the four arrays."""
+    k.hot = True
+
+    def mark(word: Value, letters: Value) -> None:
+        strong[word] = (letters & 1 << STRONG_BIT).differs(0).bits()
+        keto[word] = (letters & 1 << KETO_BIT).differs(0).bits()
+        unknown[word], border[word] = letters.equals(UNKNOWN).bits(), letters.equals(BORDER).bits()
+
+    whole, sixty_four = size >> 6, I8.times(64)
+    last = k.variable(sixty_four, 0)
+    with k.loop(whole << 6, size) as i:
+        last.of(I8)[i & 63] = bases[i]
+    with k.loop(0, whole) as word:
+        mark(word, bases.of(sixty_four)[word])
+    mark(whole, last.now)
+
+
+def _mark_sites(
+    k: Kernel,
+    *,
+    strong: Int64s,
+    keto: Int64s,
+    unknown: Int64s,
+    border: Int64s,
+    size: Integer,
+    spans: Int64s,
+    span_count: Integer,
+    plus: Integer,
+    minus: Integer,
+    starts: Int64s,
+    skipped: Int64s,
+) -> Value:
+    """Set a bit where each site's window starts. Gives their number, or -1 for a bad span."""
+    k.hot = True
+    sites, reached, ones = k.variable(I64, 0), k.variable(I64, 0), k.constant(I64, -1)
+    wanted_a, wanted_t = plus * ones, minus * ones
+
+    def from_word(bits: Pointer, word: Value) -> Value:
+        return (bits + word).of(I128).now
+
+    with k.loop(0, span_count) as span:
+        first, end = spans[span * 2] - FLANK, spans[span * 2 + 1] - FLANK
+        with k.when((first < reached.now) | (end < first) | (end > size - 2 * FLANK)):
+            k.give(ones)
+        reached.now = end
+        in_span = k.variable(I64, ones << (first & 63))
+        with k.loop(first >> 6, (end + 63) >> 6) as word:
+            with k.when(end < word * 64 + 64):
+                in_span.now &= ~(ones << (end & 63))
+            not_base = from_word(unknown, word) | from_word(border, word)
+            is_t = (from_word(keto, word) >> FLANK).to(I64)
+            adenines = (~(from_word(strong, word) | not_base) >> FLANK).to(I64) & in_span.now
+            adenines &= (is_t & wanted_t) | (~is_t & wanted_a)
+            found = k.variable(I64, adenines)
+            with k.when(not_base.differs(0)):
+                for reason, bits in enumerate((border, unknown)):
+                    near = found.now & _anywhere_in_window(from_word(bits, word))
+                    skipped[reason] += near.count_ones()
+                    found.now ^= near
+            starts[word] |= found.now
+            sites.now += found.now.count_ones()
+            in_span.now = ones
+    return sites.now
+
+
+def _anywhere_in_window(mask: Value) -> Value:
+    """Bit i: is any of the mask's bits i to i + WIDTH - 1 set?"""
+    covered = 1
+    while covered < WIDTH:
+        step = min(covered, WIDTH - covered)
+        mask |= mask >> step
+        covered += step
+    return mask.to(I64)
+
+
+def _list_centres(
+    k: Kernel, *, places: Bytes, starts: Int64s, size: Integer, centres: Int32s
+) -> None:
+    k.hot = True
+    list_set_bits(k, places, starts, size >> 3, k.constant(I64, FLANK), centres)
+
+
+def _cut_windows(
+    k: Kernel, *, bits: Int64s, centres: Int32s, count: Integer, windows: Int64s
+) -> None:
+    with k.loop(0, count) as i:
+        windows[i] = window_bits(bits, centres[i])
 
 
 def whole_windows(windows: NDArray[np.uint8]) -> Search:
     """For the sites at the centres of ready-made windows, one to a row."""
     centres = np.arange(FLANK, windows.size, WIDTH)
     return Search(windows.ravel(), np.column_stack([centres, centres + 1]))
-
-
-def take_packed(windows: Packed) -> Step:
-    strong, keto = map(np.ascontiguousarray, windows)
-    return Step(_take_packed, (), strong, keto, len(strong), 0)
-
-
-def _take_packed(k: Kernel) -> None:
-    given, batch = k.arguments, Batch(k)
-    strong, keto, count, done = given.array(I64), given.array(I64), given.integer(), given.slot()
-    end = (done.now + 8192).at_most(count)
-    with k.loop(done.now, end) as i:
-        at = batch.count.now
-        batch.strong[at], batch.keto[at], batch.centres[at] = strong[i], keto[i], i.to(I32)
-        batch.count.now = at + 1
-    done.now = end

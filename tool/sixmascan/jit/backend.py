@@ -1,10 +1,10 @@
 """From IR to machine code. The only module that imports LLVM, which is slow to load."""
 
-from collections.abc import Callable
 from functools import cache
 
 import llvmlite.binding as llvm
 
+from sixmascan.errors import SixmascanError
 from sixmascan.jit.cpu import CPUS, Cpu
 from sixmascan.jit.kernel import Source
 
@@ -45,23 +45,28 @@ def prepare(source: Source, cpu: Cpu) -> llvm.ModuleRef:
     passes = llvm.create_new_module_pass_manager()
     passes.add_sroa_pass()
     passes.run(module, llvm.create_pass_builder(target_machine(cpu), tuning))
-    for function in map(module.get_function, source.cold):
+    if not source.hot:
+        function = module.get_function(source.name)
         function.add_function_attribute("noinline")  # which LLVM requires beside the next
         function.add_function_attribute("optnone")
     return module
 
 
-def object_file(source: Source, cpu: Cpu) -> bytes:
-    return target_machine(cpu).emit_object(prepare(source, cpu))
-
-
-def load(source: Source, cpu: Cpu) -> Callable[[str], int]:
-    """Compile into this process's memory. The result gives a kernel's address."""
+def load(source: Source, cpu: Cpu) -> int:
+    """Compile a kernel into this process's memory, and give its address."""
     engine = _engine(cpu)
     engine.add_module(prepare(source, cpu))
-    return engine.get_function_address
+    return engine.get_function_address(source.name)
 
 
 @cache
 def _engine(cpu: Cpu) -> llvm.ExecutionEngine:
+    try:
+        llvm.check_jit_execution()
+    except OSError as error:
+        raise SixmascanError(
+            "this system forbids a program to make machine code in memory, which is how sixmascan "
+            "works; run it without that rule (systemd's MemoryDenyWriteExecute, or SELinux's "
+            "deny_execmem)"
+        ) from error
     return llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine(cpu))

@@ -1,18 +1,16 @@
 """The CPU paths, and the few operations that are written differently for each."""
 
-from __future__ import annotations
-
 from functools import reduce
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from sixmascan.jit.values import BIT, I8, I32, I64, Pointer, Type, Value
 
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
-
 _AVX2 = ("avx2", "bmi", "bmi2", "popcnt")
 _AVX512 = (*_AVX2, "avx512f", "avx512bw", "avx512dq", "avx512vl")
+LARGEST_BATCH = 512  # of any path
 _PART = 16  # the bytes that every CPU can shuffle
 
 

@@ -1,74 +1,20 @@
-"""Kernels: control flow and arguments.
+"""A kernel that is being written: its variables and its control flow."""
 
-A kernel takes one pointer, to a record of 8-byte arguments. `Arguments` fills a record from Python
-values, and `Kernel.arguments` reads them back in the same order.
-"""
-
-from __future__ import annotations
-
-import ctypes
-import struct
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import NamedTuple
 
+from sixmascan.jit.arguments import Writer, received
 from sixmascan.jit.cpu import Cpu
-from sixmascan.jit.values import F64, I64, Code, Operand, Pointer, Type, Value
-
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
-
-
-class Arguments:
-    """Integers, floats and arrays, packed for a kernel. It keeps the arrays alive."""
-
-    def __init__(self, *values: float | NDArray[Any]) -> None:
-        self._values = values
-        self.array = (ctypes.c_int64 * len(values))(*map(self._pack, values))
-        self.address = ctypes.addressof(self.array)
-
-    @staticmethod
-    def _pack(value: float | NDArray[Any]) -> int:
-        if isinstance(value, float):
-            return struct.unpack("q", struct.pack("d", value))[0]
-        if isinstance(value, int):
-            return value
-        if not value.flags.c_contiguous:
-            raise ValueError("a kernel's arrays must be contiguous")
-        return value.ctypes.data
-
-
-class Record:
-    """A kernel's view of `Arguments`. Each call takes the next one."""
-
-    def __init__(self, slots: Pointer) -> None:
-        self._slots, self._taken = slots, 0
-
-    def slot(self) -> Pointer:
-        """The argument itself, for a result that Python reads back."""
-        self._taken += 1
-        return self._slots + (self._taken - 1)
-
-    def integer(self) -> Value:
-        return self.slot().now
-
-    def real(self, type_: Type) -> Value:
-        return self.slot().of(F64).now.to(type_)
-
-    def array(self, element: Type) -> Pointer:
-        code = self._slots.code
-        return Pointer(code, element, code.emit(f"load ptr, {self.slot()}"))
+from sixmascan.jit.values import I8, I64, Code, Operand, Pointer, Type, Value
 
 
 class Kernel(Code):
-    """A function being written. It has its own arguments, and those of the kernel that calls it."""
-
     def __init__(self, cpu: Cpu) -> None:
         super().__init__()
         self.cpu = cpu
-        self.hot = False  # if set, it compiles for twice as long, and runs up to a tenth faster
-        self.arguments = Record(Pointer(self, I64, "%own"))
-        self.callers_arguments = Record(Pointer(self, I64, "%callers"))
+        self.hot = False  # if set, it takes twice as long to compile, and runs faster
+        self.shared = Pointer(self, I8, "%shared")  # memory of the kernel that calls this one
         self._allocations: list[str] = []
 
     def array(self, element: Type, length: int) -> Pointer:
@@ -82,8 +28,13 @@ class Kernel(Code):
         variable.now = first
         return variable
 
-    def call(self, function: Pointer, arguments: Pointer) -> None:
-        self.lines.append(f"call void {function.name}({arguments}, ptr %own)")
+    def call(self, function: Pointer, arguments: Pointer, shared: Pointer) -> None:
+        """Call another kernel, which finds the last pointer as its `shared`."""
+        self.emit(f"call i64 {function.name}({arguments}, {shared})")
+
+    def give(self, result: Value) -> None:
+        """Return early."""
+        self.lines += [f"ret {result}", f"unreached{len(self.lines)}:"]
 
     @contextmanager
     def when(self, condition: Value) -> Iterator[None]:
@@ -112,6 +63,7 @@ class Kernel(Code):
 
     @contextmanager
     def each_set_bit(self, bits: Value) -> Iterator[Value]:
+        """The place of each 1, from the lowest."""
         left = self.variable(bits.type, bits)
         with self.repeat(lambda: left.now.differs(0)):
             yield left.now.trailing_zeros()
@@ -124,13 +76,20 @@ class Kernel(Code):
         yield
         self.lines += [f"br label %{afterwards or body + '.end'}", f"{body}.end:"]
 
-    def text(self, name: str) -> str:
-        body = "\n".join([*self._allocations, *self.lines])
-        return f"define void @{name}(ptr %own, ptr %callers) nounwind {{\n{body}\nret void\n}}\n"
+    def text(self, name: str, result: Value) -> str:
+        body = "\n".join([*self._allocations, *self.lines, f"ret {result}"])
+        return f"define i64 @{name}(ptr %arguments, ptr %shared) nounwind {{\n{body}\n}}\n"
 
 
 class Source(NamedTuple):
-    """Kernels that are compiled together."""
+    """A kernel as LLVM IR."""
 
+    name: str
     text: str
-    cold: list[str]  # the names of those that are not `hot`
+    hot: bool
+
+
+def written(name: str, cpu: Cpu, write: Writer, settings: Sequence[Hashable]) -> Source:
+    k = Kernel(cpu)
+    result = write(k, *settings, **received(write, Pointer(k, I64, "%arguments")))
+    return Source(name, k.text(name, k.constant(I64, 0 if result is None else result)), k.hot)

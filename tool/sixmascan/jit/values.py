@@ -128,9 +128,10 @@ class Value:
         if source == target:
             return self
         narrow, widen = ("trunc", "zext") if target.kind == "i" else ("fptrunc", "fpext")
-        name = "sitofp" if source.kind != target.kind else widen
-        if source.kind == target.kind and source.bits > target.bits:
-            name = narrow
+        if source.kind != target.kind:
+            name = "sitofp" if target.kind == "f" else "fptosi"
+        else:
+            name = narrow if source.bits > target.bits else widen
         return self.code.value(target, f"{name} {self} to {target}")
 
     def view(self, element: Type) -> Value:
@@ -211,3 +212,14 @@ class Pointer:
     @now.setter
     def now(self, value: Operand) -> None:
         self[0] = value
+
+
+class Pointers:
+    """A list of arrays, stored as their addresses: `arrays[i]` is one of them."""
+
+    def __init__(self, addresses: Pointer, element: Type) -> None:
+        self._addresses, self._element = addresses.of(I64), element
+
+    def __getitem__(self, index: Operand) -> Pointer:
+        code = self._addresses.code
+        return Pointer(code, self._element, code.emit(f"load ptr, {self._addresses + index}"))

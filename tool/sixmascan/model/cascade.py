@@ -9,39 +9,26 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sixmascan.model.base import Model
-from sixmascan.model.checks import MAX_WEIGHT, check_array, check_bias, check_range, require
+from sixmascan.model.checks import check_array, check_bias, check_range, require
 from sixmascan.model.forest import LEAF, Forest
 from sixmascan.terms import BASE_QUESTIONS, SCALE
 
 MAX_STAGES = 8
-MAX_FORESTS = 256  # in a stage
 
 
 @dataclass(frozen=True, eq=False)
 class Stage:
     """A site goes through this stage if its margin so far is at least `entry`.
 
-    Its margin then becomes `carry * margin + bias + the sum of weights[i] * forests[i]`.
+    The forest's margin is then added to the site's.
     """
 
     entry: float | None  # None in the first stage, which every site goes through
-    carry: float
-    forests: tuple[Forest, ...]
-    weights: NDArray[np.float64]
-    bias: float
+    forest: Forest
 
     def __post_init__(self) -> None:
-        require(
-            isinstance(self.forests, tuple) and all(isinstance(x, Forest) for x in self.forests),
-            "a stage holds something other than trees",
-        )
-        check_range(len(self.forests), 1, MAX_FORESTS, "the number of forests in a stage")
-        for forest in self.forests:
-            check_range(forest.question, LEAF, BASE_QUESTIONS - 1, "a forest's questions")
-        check_array(self.weights, np.float64, (len(self.forests),), "a stage's weights")
-        check_range(self.weights, -MAX_WEIGHT, MAX_WEIGHT, "a stage's weights")
-        check_bias(self.bias)
-        check_bias(self.carry, 1)
+        require(isinstance(self.forest, Forest), "a stage holds something other than trees")
+        check_range(self.forest.question, LEAF, BASE_QUESTIONS - 1, "a forest's questions")
         if self.entry is not None:
             check_bias(self.entry)
 

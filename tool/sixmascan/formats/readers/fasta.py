@@ -4,30 +4,27 @@ It is a kernel, so that its time follows the bases and not the lines or the reco
 """
 
 from collections.abc import Iterable, Iterator
+from functools import reduce
 from itertools import chain
+from operator import or_
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sixmascan.errors import InputError, shown
-from sixmascan.formats.readers.fasta_kernel import (
-    BASES,
-    BEFORE_NAME,
-    BOM_1,
-    BOM_2,
-    DESCRIPTION,
-    LINE,
-    NAME,
-    REFUSED,
-    parse_text,
-)
 from sixmascan.formats.readers.sniff import describe
-from sixmascan.jit.compiler import compiled
-from sixmascan.jit.kernel import Arguments
+from sixmascan.jit.arguments import Bytes, Int64s, Integer
+from sixmascan.jit.compiler import run
+from sixmascan.jit.kernel import Kernel
+from sixmascan.jit.values import I8, I64, Value
 from sixmascan.terms import BORDER, UNKNOWN, StrPath
 
 MAX_NAME_BYTES = 1000
+
+# The parser's states.
+LINE, BASES, BEFORE_NAME, NAME, DESCRIPTION, BOM_1, BOM_2, REFUSED = range(8)
+_RUN = 64  # bytes of sequence that the kernel takes at once
 
 _UNKNOWN_LETTERS = b"NRYSWKMBDHVX-"
 LETTERS = b"ACGTacgt" + _UNKNOWN_LETTERS + _UNKNOWN_LETTERS.lower()  # all that a sequence may hold
@@ -88,9 +85,8 @@ def parse_fasta(texts: Iterable[bytes], path: StrPath, unique_names: bool) -> It
         given, bases = np.frombuffer(text, np.uint8), np.empty(len(text), np.uint8)
         if len(text) > len(letters):
             letters, headers = np.empty_like(bases), np.empty((len(text) // 2 + 2, 2), np.int64)
-        compiled(parse_text)(
-            Arguments(given, len(text), _RULES, memory, bases, letters, headers, counts)
-        )
+        results = {"bases": bases, "letters": letters, "headers": headers, "counts": counts}
+        run(_parse_text, text=given, size=len(text), rules=_RULES, memory=memory, **results)
         taken, base_count, letter_count, header_count = counts.tolist()
         (starts, lines), (state, line, _) = headers[:header_count].T, memory.tolist()
 
@@ -112,6 +108,83 @@ def parse_fasta(texts: Iterable[bytes], path: StrPath, unique_names: bool) -> It
             _refuse_repeat(path, names, lines, seen)
         seen.update(names)
         yield Block(bases[:base_count], names, starts.copy())
+
+
+def _parse_text(
+    k: Kernel,
+    *,
+    text: Bytes,
+    size: Integer,
+    rules: Bytes,
+    memory: Int64s,
+    bases: Bytes,
+    letters: Bytes,
+    headers: Int64s,
+    counts: Int64s,
+) -> None:
+    """Lines of ordinary bases are copied a vector at a time. Any other byte goes by the rules.
+
+    `letters` gets the names, and `headers` the first base and the line of each sequence.
+    """
+    k.hot = True
+    carried = state, line, before = [k.variable(I64, memory[i]) for i in range(3)]
+    counted = at, base_count, letter_count, header_count = [k.variable(I64, 0) for _ in range(4)]
+    end, vector = k.variable(I64, size), I8.times(_RUN)
+
+    def upper_case(place: Value) -> Value:
+        return (text + place).of(vector).now & ~0x20
+
+    def copy_lines() -> Value:
+        """Take the bases and line ends that come next, up to _RUN bytes, and give their number."""
+        ahead, upper = (text + at.now).of(vector).now, upper_case(at.now)
+        feeds, returns = (ahead.equals(byte).bits() for byte in b"\n\r")
+        others = ~(reduce(or_, map(upper.equals, b"ACGTN")).bits() | feeds | returns)
+        length, taken = k.variable(I64, _RUN), k.variable(I64, -1)
+        with k.when(others.differs(0)):
+            length.now, taken.now = others.trailing_zeros(), ~others & (others - 1)
+        with k.when(length.now > 0):
+            line_ends = (feeds | returns) & taken.now
+            after_return = returns << 1 | before.now.equals(ord("\r")).to(I64)
+            line.now += (line_ends & ~(feeds & after_return)).count_ones()
+            (bases + base_count.now).of(vector).now = upper
+            with k.each_set_bit(line_ends) as i:  # what follows a line's end is copied over it
+                (bases + base_count.now + i).of(vector).now = upper_case(at.now + i + 1)
+                base_count.now -= 1
+            base_count.now += length.now
+            at.now += length.now
+            before.now = text[at.now - 1].to(I64)
+            state.now = (before.now > ord("\r")).choose(state.now.like(BASES), LINE)
+        return length.now
+
+    def follow_rule() -> None:
+        byte = text[at.now].to(I64)
+        rule = rules + (state.now * 256 + byte) * 4
+        following, base, letter = (rule[i] for i in range(3))
+        with k.when(following.equals(REFUSED)):
+            end.now = at.now
+        with k.when(following.differs(REFUSED)):
+            bases[base_count.now], letters[letter_count.now] = base, letter
+            with k.when((base | letter).differs(0)):
+                base_count.now += base.differs(0).to(I64)
+                letter_count.now += letter.differs(0).to(I64)
+                header = headers + header_count.now * 2
+                header[0], header[1] = base_count.now, line.now
+                header_count.now += base.equals(BORDER).to(I64)
+            lone_feed = byte.equals(ord("\n")) & before.now.differs(ord("\r"))
+            line.now += (byte.equals(ord("\r")) | lone_feed).to(I64)
+            state.now, before.now = following.to(I64), byte
+            at.now += 1
+
+    with k.repeat(lambda: at.now < end.now):
+        copied = k.variable(I64, 0)
+        with k.when((state.now < BEFORE_NAME) & (at.now < size - 2 * _RUN)):
+            copied.now = copy_lines()
+        with k.when(copied.now < _RUN):
+            follow_rule()
+
+    for results, variables in ((memory, carried), (counts, counted)):
+        for i, variable in enumerate(variables):
+            results[i] = variable.now
 
 
 def _refusal(state: int, byte: int) -> str:

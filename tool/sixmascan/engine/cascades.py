@@ -1,0 +1,112 @@
+"""Scoring with a `Cascade`. A site's total is its margin."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sixmascan.engine.links import add_output, identity
+from sixmascan.engine.sites import Search
+from sixmascan.engine.stages import Candidates, Indexes, Stage
+from sixmascan.engine.trees import sum_forest
+from sixmascan.jit.arguments import Double, Doubles, Floats, Int32s, Integer
+from sixmascan.jit.compiler import run
+from sixmascan.jit.kernel import Kernel
+from sixmascan.jit.values import F64, I32, I64
+from sixmascan.model.cascade import Cascade
+from sixmascan.model.forest import Forest
+from sixmascan.terms import BASE_QUESTIONS, SCALE
+
+# Cutting a window out costs about as much as this many trees do.
+_TREES_PER_WINDOW = 40
+
+
+class CascadeScorer:
+    def __init__(self, model: Cascade) -> None:
+        self._stages = [_stage(stage.forest) for stage in model.stages]
+        # What a site needs after each stage, to go on to the next.
+        entries = [_rounded_up(x.entry) for x in model.stages if x.entry is not None]
+        self._entries = [*entries, math.inf]
+        self._first_trees = model.stages[0].forest.trees
+        self._scale = model.scale
+        self._millionths = model.scale.scores.astype(np.float64) * SCALE
+
+    def score_search(self, search: Search, cut: int) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+        trees = self._first_trees
+        if trees * search.size > (trees + _TREES_PER_WINDOW) * search.count:
+            return self.score(Candidates.fresh(search.bits, search.centres), cut)
+        least, entry = self._least_margin(cut), self._entries[0]
+        sites = self._stages[0].sweep(search, min(least, entry))
+        self._run(sites, sites.everyone() if entry <= least else sites.reaching(entry), first=1)
+        return self._scores(sites, least)
+
+    def score(self, sites: Candidates, cut: int) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+        """The centres and scores of the sites that may reach the cut."""
+        self.work_out_margins(sites)
+        return self._scores(sites, self._least_margin(cut))
+
+    def work_out_margins(self, sites: Candidates) -> None:
+        self._run(sites, sites.everyone(), first=0)
+
+    def _run(self, sites: Candidates, chosen: Indexes, first: int) -> None:
+        for stage, entry in zip(self._stages[first:], self._entries[first:], strict=True):
+            if len(chosen):
+                chosen = stage.run(sites, chosen, entry)
+
+    def _least_margin(self, cut: int) -> float:
+        """No lower margin reaches the cut: it is that of the scale's last point well below it."""
+        below = int(self._millionths.searchsorted(cut - 1))
+        if not below:
+            return -math.inf
+        return -_rounded_up(-self._scale.lowest_margin - self._scale.step * (below - 1))
+
+    def _scores(
+        self, sites: Candidates, least: float
+    ) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+        centres, margins = sites.centres, sites.totals
+        if least > -math.inf:
+            chosen = np.flatnonzero(margins >= np.float32(least))
+            centres, margins = centres[chosen], margins[chosen]
+        millionths = np.empty(len(margins), np.int32)
+        run(
+            _apply_scale,
+            lowest=self._scale.lowest_margin,
+            per_margin=1 / self._scale.step,
+            points=self._millionths,
+            last=len(self._millionths) - 1,
+            margins=margins,
+            count=len(margins),
+            millionths=millionths,
+        )
+        return centres, millionths
+
+
+def _stage(forest: Forest) -> Stage:
+    return Stage([sum_forest(forest, BASE_QUESTIONS), add_output(identity, 1, forest.bias)])
+
+
+def _rounded_up(number: float) -> float:
+    """The lowest 32-bit float that is at least `number`, which a margin compares with alike."""
+    nearest = np.float32(number)
+    return float(nearest if float(nearest) >= number else np.nextafter(nearest, np.float32("inf")))
+
+
+def _apply_scale(
+    k: Kernel,
+    *,
+    lowest: Double,
+    per_margin: Double,
+    points: Doubles,
+    last: Integer,
+    margins: Floats,
+    count: Integer,
+    millionths: Int32s,
+) -> None:
+    """Join the points with straight lines, and round to the nearest."""
+    k.hot = True
+    end = last.to(F64)
+    with k.loop(0, count) as i:
+        place = ((margins[i].to(F64) - lowest) * per_margin).at_least(0).at_most(end)
+        point = place.to(I64).at_most(last - 1)
+        rise = points[point + 1] - points[point]
+        millionths[i] = (points[point] + rise * (place - point.to(F64)) + 0.5).to(I32)
