@@ -96,12 +96,12 @@ def test_a_child_scores_though_forked_while_a_thread_compiled_or_scored(small_mo
         for _ in range(8):
             if not (child := os.fork()):
                 signal.alarm(30)
-                print(score()[0], flush=True)
+                os.write(1, b"%f\n" % score()[0])
                 os._exit(0)
             time.sleep(0.03)
         for _ in range(8):
             os.wait()
-        print(score()[0], flush=True)
+        os.write(1, b"%f\n" % score()[0])
         os._exit(0)
     """
     scores = python(script, small_model).stdout.split()
