@@ -1,11 +1,18 @@
 """The errors that users can cause. Each message is one line: where, the cause and the remedy."""
 
 _SHOWN = 40
+_NAMES_SHOWN = 3
 
 
 def shown(text: str) -> str:
     """A user's text, fit for a one-line message."""
     return repr(text if len(text) <= _SHOWN else text[:_SHOWN] + "...")
+
+
+def some_names(names: list[str]) -> str:
+    """The first few, and how many more there are."""
+    more = f" and {len(names) - _NAMES_SHOWN:,} more" if len(names) > _NAMES_SHOWN else ""
+    return ", ".join(map(shown, names[:_NAMES_SHOWN])) + more
 
 
 class SixmascanError(Exception):

@@ -33,7 +33,7 @@ class Site(NamedTuple):
 class RegionCounts:
     """For each region, in input order."""
 
-    chrom: NDArray[np.object_]
+    chrom: Sequence[str]
     start: Counts
     end: Counts
     name: Sequence[str]  # "." for none

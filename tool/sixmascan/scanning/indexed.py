@@ -11,7 +11,7 @@ from sixmascan.formats.readers.genome import BLOCK_BYTES
 from sixmascan.formats.readers.regions import RegionTable
 from sixmascan.results import Pieces, Sequences
 from sixmascan.scanning.chunks import Chunk, Chunker
-from sixmascan.scanning.regions import Selection
+from sixmascan.scanning.selection import Selection
 from sixmascan.terms import FLANK, StrPath
 
 # Checking and fetching cost about as much as reading this many times the bases, and this many more.

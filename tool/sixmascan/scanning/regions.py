@@ -6,15 +6,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sixmascan.arrays import Integers, ranges
-from sixmascan.errors import InputError, UsageError, shown
+from sixmascan.errors import InputError, UsageError, shown, some_names
 from sixmascan.formats.readers.regions import RegionTable
 from sixmascan.options import option
-from sixmascan.results import PAST_ANY_END, Pieces, Sequences, genome_places
+from sixmascan.results import PAST_ANY_END, Sequences
 from sixmascan.terms import StrPath
 
 _RANGE = re.compile(r"(.+):([0-9][0-9,]{0,23})(?:-([0-9][0-9,]{0,23})?)?", re.DOTALL)
-_NAMES_SHOWN = 3
 _TYPED = 0  # the line of a region that came from no file
 
 
@@ -77,56 +75,6 @@ def _readings(text: str, genome_names: Collection[str] | None) -> list[tuple[str
     return [part]
 
 
-class Axis:
-    """The sequences that regions name, end to end, so that one search serves all of them."""
-
-    def __init__(self, regions: RegionTable) -> None:
-        self._numbers = {name: i for i, name in enumerate(regions.names)}
-
-    def spans(self, regions: RegionTable, rows: slice = slice(None)) -> Integers:
-        """The places of the regions' starts, and those of their ends, as two rows."""
-        spans = np.stack([regions.start[rows], regions.end[rows]])
-        spans.clip(max=PAST_ANY_END, out=spans)
-        spans += genome_places(regions.chrom[rows], 0)
-        return spans
-
-    def origins(self, pieces: Pieces) -> Integers:
-        """Where each piece's sequence starts. Those that no region names lie before all others."""
-        firsts = np.flatnonzero(np.diff(pieces.record, prepend=-1))
-        numbers = [self._numbers.get(pieces.names[i], -1) for i in firsts.tolist()]
-        origins = genome_places(np.array(numbers, np.int64), 0)
-        return np.repeat(origins, np.diff(firsts, append=len(pieces.record)))
-
-
-class Selection:
-    """The union of some regions, each made wider by `margin` on both sides."""
-
-    def __init__(self, regions: RegionTable, margin: int = 0) -> None:
-        self._axis = Axis(regions)
-        spans = self._axis.spans(regions)
-        spans += np.array([[-margin], [margin]])
-        spans.sort()
-        start, end = spans
-        is_gap = start[1:] > end[:-1]
-        self._start, self._end = start[np.append(True, is_gap)], end[np.append(is_gap, True)]
-
-    def __len__(self) -> int:
-        """The number of separate stretches."""
-        return len(self._start)
-
-    def within(self, pieces: Pieces) -> Pieces:
-        """The parts of the pieces that are selected."""
-        origins = self._axis.origins(pieces)
-        piece, stretch = ranges(
-            np.searchsorted(self._end, origins + pieces.start, "right"),
-            np.searchsorted(self._start, origins + pieces.end),
-        )
-        whole = pieces.take(piece)
-        start = np.maximum(self._start[stretch] - origins[piece], whole.start)
-        end = np.minimum(self._end[stretch] - origins[piece], whole.end)
-        return whole._replace(start=start, end=end, at=whole.at + start - whole.start)
-
-
 @dataclass(frozen=True)
 class CheckedRegions:
     regions: RegionTable  # with the real end of each that runs to the end of its sequence
@@ -151,8 +99,8 @@ def check_regions(
         remedy = f", or skip such regions with {option('ignore_missing')}" if present.any() else ""
         raise refusal(
             present.argmin(),
-            f"no sequence is named {_some(absent)} in {genome}, which has "
-            f"{_some(sequences.names)}; use the genome's names{remedy}",
+            f"no sequence is named {some_names(absent)} in {genome}, which has "
+            f"{some_names(sequences.names)}; use the genome's names{remedy}",
         )
     open_ended = regions.end == PAST_ANY_END
     if open_ended.any():
@@ -168,8 +116,3 @@ def check_regions(
             f"has {lengths[row]:,} bases; check that the regions are for this assembly",
         )
     return CheckedRegions(regions, int((present & runs_over).sum()), int((~present).sum()))
-
-
-def _some(names: list[str]) -> str:
-    more = f" and {len(names) - _NAMES_SHOWN:,} more" if len(names) > _NAMES_SHOWN else ""
-    return ", ".join(map(shown, names[:_NAMES_SHOWN])) + more

@@ -86,7 +86,7 @@ class Scan:
             if selected and files.count_in_regions:
                 from sixmascan.scanning.sinks.regions import RegionSink
 
-                counters.append(RegionSink(selected.regions))
+                counters.append(RegionSink(selected.regions, selected.selection))
             for _ in self._batches([*sinks, *counters], workers, files.count_scored_sites):
                 pass
             counts = counters.pop().counts(selected.regions) if selected and counters else None

@@ -6,14 +6,16 @@ from sixmascan.formats.readers.regions import read_regions
 from sixmascan.results import Sequences
 from sixmascan.scanning.chunks import Chunk, Chunker, held_back
 from sixmascan.scanning.indexed import indexed_chunks
-from sixmascan.scanning.regions import RegionRequest, Selection, check_regions
+from sixmascan.scanning.regions import RegionRequest, check_regions
+from sixmascan.scanning.selection import Selection
 from sixmascan.terms import StrPath
 
 
 class SelectedChunks:
     """Once the chunks are all taken, the regions have been checked against the genome.
 
-    Until then `regions` may have more rows, and open ends, but it has the edges of the final ones.
+    Until then `regions` has each reading of a typed range. `selection` always does, so it has the
+    start and the end of every final region.
     """
 
     sequences: Sequences
@@ -25,6 +27,7 @@ class SelectedChunks:
         self._genome, self._ignore_missing = genome, ignore_missing
         self._request = RegionRequest(None if bed is None else read_regions(bed), typed)
         self.regions = self._request.regions(None)
+        self.selection = Selection(self.regions)
 
     def chunks(self, whole: Chunker) -> Iterator[Chunk]:
         """`whole` is read only if no index spares that."""
@@ -32,23 +35,20 @@ class SelectedChunks:
             if indexed:
                 sequences, chunks = indexed
                 self._settle(sequences)
-                yield from self._select(chunks)
+                yield from _select(chunks, self._settled_selection())
             elif self._request.depends_on_names:
                 # What chr1:1-100 means is known only once the genome's last name has been read.
                 with held_back(self._streamed(whole)) as chunks_of_either_reading:
-                    yield from self._select(chunks_of_either_reading)
+                    yield from _select(chunks_of_either_reading, self._settled_selection())
             else:
                 yield from self._streamed(whole)
 
     def _streamed(self, whole: Chunker) -> Iterator[Chunk]:
-        yield from self._select(whole)
+        yield from _select(whole, self.selection)
         self._settle(whole.sequences)
 
-    def _select(self, chunks: Iterable[Chunk]) -> Iterator[Chunk]:
-        selection = Selection(self.regions)
-        for chunk in chunks:
-            if (pieces := selection.within(chunk.pieces)).names:
-                yield Chunk(chunk.bases, pieces)
+    def _settled_selection(self) -> Selection:
+        return Selection(self.regions) if self._request.depends_on_names else self.selection
 
     def _settle(self, sequences: Sequences) -> None:
         self.sequences = sequences
@@ -57,3 +57,9 @@ class SelectedChunks:
             checked = check_regions(regions, sequences, self._genome, self._ignore_missing)
             self.regions = checked.regions
             self.clipped, self.missing = checked.clipped, checked.missing
+
+
+def _select(chunks: Iterable[Chunk], selection: Selection) -> Iterator[Chunk]:
+    for chunk in chunks:
+        if (pieces := selection.within(chunk.pieces)).names:
+            yield Chunk(chunk.bases, pieces)

@@ -20,7 +20,7 @@ def region_table(counts: RegionCounts, summary: Summary) -> Iterator[str]:
     for first in range(0, len(counts.start), _BLOCK_ROWS):
         rows = slice(first, first + _BLOCK_ROWS)
         cells = np.empty((len(counts.start[rows]), 5), object)
-        cells[:, 0] = tsv_cells(counts.chrom[rows].tolist())
+        cells[:, 0] = tsv_cells(list(counts.chrom[rows]))
         cells[:, 1], cells[:, 2] = counts.start[rows], counts.end[rows]
         cells[:, 3] = tsv_cells(counts.name[rows])
         cells[:, 4] = _count_cells(counts.scored[rows], counts.calls[rows], summary)
@@ -30,7 +30,7 @@ def region_table(counts: RegionCounts, summary: Summary) -> Iterator[str]:
 def _count_cells(scored: Counts, calls: Counts, summary: Summary) -> NDArray[np.object_]:
     """The last four cells of each row. Many regions have the same, which are formatted once."""
     ranks = np.unique(scored, return_inverse=True)[1]
-    _, firsts, which = np.unique(calls * len(ranks) + ranks, True, True)
+    _, firsts, which = np.unique(calls.astype(np.int64) * len(ranks) + ranks, True, True)
     texts = [
         f"{n}\t{called}\t{_ratio(called, n)}\t{_ratio(called * summary.scored, n * summary.calls)}"
         for n, called in zip(scored[firsts].tolist(), calls[firsts].tolist(), strict=True)

@@ -11,57 +11,87 @@ from sixmascan.findings import Counts, RegionCounts
 from sixmascan.formats.readers.regions import RegionTable
 from sixmascan.results import Sites
 from sixmascan.scanning.bins import count_between
-from sixmascan.scanning.regions import Axis
-
-_REGIONS_AT_ONCE = 1 << 18
+from sixmascan.scanning.selection import Selection, places_in_blocks
 
 Gaps = tuple[Integers, Counts, Counts]  # the edge that ends each gap, its adenines and its calls
 
 
 class RegionSink:
-    """Counts in the gaps between neighbouring edges of regions, so that overlaps cost nothing."""
+    """A region's count is the number before its end, less the number before its start.
 
-    def __init__(self, regions: RegionTable) -> None:
-        self._axis = Axis(regions)
-        self._edges = self._axis.spans(regions).ravel()
-        self._edges.sort()
+    So the time follows the number of regions, however much they overlap.
+    """
+
+    def __init__(self, regions: RegionTable, selection: Selection) -> None:
+        self._selection = selection
         # No region holds more sites than it has bases, so short regions need only small numbers.
-        kind = np.min_scalar_type(int((regions.end - regions.start).max()))
-        self._counts: NDArray[np.unsignedinteger] = np.zeros((2, len(self._edges)), kind)
+        # These wrap around as they are added up, and the difference between two is still right.
+        self._kind = np.min_scalar_type(int((regions.end - regions.start).max()))
+        self._sides = [_Edges(x, self._kind) for x in (selection.starts, selection.ends)]
 
-    def prepare(self, sites: Sites) -> Gaps:
-        pieces, edges = sites.pieces, self._edges
-        origins = self._axis.origins(pieces)
+    def prepare(self, sites: Sites) -> list[Gaps]:
+        origins = self._selection.origins(sites.pieces)
+        return [side.count(sites, origins) for side in self._sides]
+
+    def add(self, gaps: list[Gaps]) -> None:
+        for side, of_side in zip(self._sides, gaps, strict=True):
+            side.add(of_side)
+
+    def counts(self, regions: RegionTable) -> RegionCounts:
+        """Call it once, with the finished scan's regions: these know where each sequence ends."""
+        starts, ends = self._sides
+        starts.add_up()
+        ends.add_up()
+        counts = np.empty((2, len(regions)), np.int32 if self._kind.itemsize < 4 else np.int64)
+        for rows, start, end in places_in_blocks(regions):
+            counts[:, rows] = ends.before(end) - starts.before(start)
+        return RegionCounts(_Chroms(regions), regions.start, regions.end, _Names(regions), *counts)
+
+
+class _Edges:
+    """Sorted places, with the scored adenines and the calls in the gap before each."""
+
+    def __init__(self, places: Integers, kind: np.dtype[Any]) -> None:
+        self._places = places
+        self._counts: NDArray[Any] = np.zeros((2, len(places)), kind)
+
+    def count(self, sites: Sites, origins: Integers) -> Gaps:
+        pieces, places = sites.pieces, self._places
         piece, edge = ranges(
-            np.searchsorted(edges, origins + pieces.start, "right"),
-            np.searchsorted(edges, origins + pieces.end) + 1,
+            np.searchsorted(places, origins + pieces.start, "right"),
+            np.minimum(np.searchsorted(places, origins + pieces.end) + 1, len(places)),
         )
-        start, end = edges[edge - 1] - origins[piece], edges[edge] - origins[piece]
-        return edge, *count_between(sites, piece, start, end)
+        start = np.where(edge > 0, places[edge - 1] - origins[piece], 0)
+        return edge, *count_between(sites, piece, start, places[edge] - origins[piece])
 
     def add(self, gaps: Gaps) -> None:
         edge, *found = gaps
         for counts, more in zip(self._counts, found, strict=True):
             np.add.at(counts, edge, more.astype(counts.dtype))
 
-    def counts(self, regions: RegionTable) -> RegionCounts:
-        """Call it once, with the finished scan's regions: these know where each sequence ends."""
-        # A running total may wrap around, and the difference between two is still right.
-        before = np.cumsum(self._counts, axis=1, dtype=self._counts.dtype, out=self._counts)
-        counts = np.empty((2, len(regions)), np.int64)
-        for first in range(0, len(regions), _REGIONS_AT_ONCE):
-            rows = slice(first, first + _REGIONS_AT_ONCE)
-            start, end = map(self._edge_at, self._axis.spans(regions, rows))
-            counts[:, rows] = before[:, end] - before[:, start]
-        del self._edges, self._counts, before  # with millions of regions, these are large
-        chrom = np.array(regions.names, object)[regions.chrom]
-        return RegionCounts(chrom, regions.start, regions.end, _Names(regions), *counts)
+    def add_up(self) -> None:
+        """From the counts in each gap, to those of all the gaps so far."""
+        for counts in self._counts:
+            counts[:] = np.cumsum(counts, dtype=counts.dtype)
 
-    def _edge_at(self, places: Integers) -> Integers:
+    def before(self, places: Integers) -> NDArray[Any]:
         """Searching in order is several times quicker, since it stays within the cache."""
         order, edge = np.argsort(places), np.empty_like(places)
-        edge[order] = np.searchsorted(self._edges, places[order])
-        return edge
+        edge[order] = np.searchsorted(self._places, places[order])
+        return self._counts.take(edge, axis=1)
+
+
+class _Chroms(Sequence[str]):
+    """The regions' sequences, without a list of millions."""
+
+    def __init__(self, regions: RegionTable) -> None:
+        self._names, self._chrom = np.array(regions.names, object), regions.chrom
+
+    def __len__(self) -> int:
+        return len(self._chrom)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._names[self._chrom[index]]
 
 
 class _Names(Sequence[str]):
