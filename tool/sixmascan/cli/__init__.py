@@ -16,7 +16,7 @@ from sixmascan.errors import SixmascanError, UsageError
 from sixmascan.options import spelled
 
 # Each is a module here: its docstring is the help, then EXAMPLES, add_arguments and main.
-COMMANDS = ("scan", "train", "evaluate", "models")
+COMMANDS = ("scan", "classify", "train", "evaluate", "models")
 
 
 def build_parser(commands: Sequence[str] = COMMANDS) -> argparse.ArgumentParser:

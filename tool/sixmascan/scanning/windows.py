@@ -1,15 +1,17 @@
 """Scoring ready-made windows."""
 
+import os
 from collections.abc import Iterable
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sixmascan.engine.scorer import Scorer
-from sixmascan.engine.sites import whole_windows
+from sixmascan.engine.scorer import scorer_for
 from sixmascan.errors import InputError
 from sixmascan.model.base import Model
-from sixmascan.model.store import load_model
+from sixmascan.model.store import load_model, model_path
+from sixmascan.packed import Letters, pack
 from sixmascan.scanning.workers import Workers
 from sixmascan.terms import DEFAULT_MODEL, FLANK, SCALE, WIDTH, StrPath
 
@@ -27,16 +29,33 @@ def score_windows(
     A window is 41 known bases in either case, with A at the centre: a string, bytes, or a row of
     an array of ASCII codes.
     """
-    letters = _as_rows(windows)
-    scorer = Scorer(load_model(model))
+    letters, loaded = _as_rows(windows), kept_model(model)
 
     def score(first: int) -> NDArray[np.int32]:
-        search = whole_windows(_checked(letters[first : first + _CHUNK_WINDOWS], first))
-        return scorer.score(search).millionths
+        return millionths_of(_checked(letters[first : first + _CHUNK_WINDOWS], first), loaded)
 
     with Workers(threads) as workers:
         scores = workers.map(score, range(0, len(letters), _CHUNK_WINDOWS))
         return np.concatenate([np.empty(0, np.int32), *scores]) / SCALE
+
+
+def millionths_of(windows: Letters, model: Model) -> NDArray[np.int32]:
+    """The scores of windows that are known to be upper-case A, C, G and T."""
+    return scorer_for(model).score_packed(pack(windows)).millionths
+
+
+def kept_model(model: Model | StrPath) -> Model:
+    """As `load_model`, but a file that has not changed gives the same object, and so its scorer."""
+    if isinstance(model, Model) or not os.path.isfile(model_path(model)):
+        return load_model(model)
+    status = os.stat(model_path(model))
+    version = status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+    return _loaded(model, version)  # type: ignore[arg-type]  # paths can be hashed
+
+
+@lru_cache(8)
+def _loaded(model: StrPath, _version: object) -> Model:
+    return load_model(model)
 
 
 def _as_rows(windows: Windows) -> NDArray[np.uint8]:
