@@ -6,6 +6,7 @@ A batch is what some function makes of a chunk: for a scan, its scored sites.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice
 from typing import Any, Protocol, TypeVar
 
 from sixmascan.scanning.chunks import Chunk
@@ -37,7 +38,10 @@ def stream(
         batch = make_batch(chunk)
         return batch, [sink.prepare(batch) for sink in sinks]
 
-    for batch, parts in workers.map(work, chunks):
+    # The first chunk goes alone, because it has the kernels compiled: a compiler that runs out of
+    # memory aborts the process, so it must be done before threads take theirs and files are begun.
+    remaining = iter(chunks)
+    for batch, parts in chain(map(work, islice(remaining, 1)), workers.map(work, remaining)):
         for sink, part in zip(sinks, parts, strict=True):
             sink.add(part)
         yield batch

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext
-from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -52,11 +51,8 @@ class TopScan:
         def candidates(chunk: Chunk) -> Sites:
             return scorer.at_cut(chunk, self._top.lowest_useful_score)
 
-        # The first chunk goes alone, so that the threads start with a cut and not from 0.
-        remaining = iter(chunks)
-        for some in (islice(remaining, 1), remaining):
-            for _ in stream(some, candidates, [self._top, *sinks], self._workers):
-                pass
+        for _ in stream(chunks, candidates, [self._top, *sinks], self._workers):
+            pass
         if len(scores := self._top.best().millionths):
             self.cut = int(scores.min())
 

@@ -110,10 +110,18 @@ class Outputs:
                 _create(draft)
         return self._drafts[path].temporary
 
-    def closing(self, scratch: IO[bytes]) -> IO[bytes]:
-        """Close a scratch file when the run ends, however it ends."""
-        self._scratch.append(scratch)
-        return scratch
+    def scratch(self, path: StrPath, in_memory: int) -> IO[bytes]:
+        """A nameless file for what will go into `path`. It is closed when the run ends.
+
+        Past so many bytes it moves to the output's own disk, since the temporary folder may be
+        small, or read-only.
+        """
+        from tempfile import SpooledTemporaryFile
+
+        with writing(path):
+            folder = os.path.dirname(_plan(os.fspath(path)).temporary)
+        self._scratch.append(SpooledTemporaryFile(in_memory, dir=folder))  # noqa: SIM115
+        return self._scratch[-1]
 
     def __enter__(self) -> "Outputs":
         self._under_way.add(self)

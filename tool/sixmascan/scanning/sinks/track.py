@@ -1,13 +1,11 @@
 """Calls per scored adenine, in equal bins, for a genome browser."""
 
-import os
 from collections.abc import Iterator
-from tempfile import SpooledTemporaryFile
 
 import numpy as np
 
 from sixmascan.findings import Bins
-from sixmascan.formats.writers.output import Outputs, is_stream, writing
+from sixmascan.formats.writers.output import Outputs, writing
 from sixmascan.formats.writers.track import write_track
 from sixmascan.results import PAST_ANY_END, Sites, genome_places
 from sixmascan.scanning.bins import NO_BINS, count_bins, join_bins
@@ -25,9 +23,7 @@ class TrackSink:
 
     def __init__(self, outputs: Outputs, path: StrPath, bin_size: int) -> None:
         self._outputs, self._path, self._bin_size = outputs, path, min(bin_size, PAST_ANY_END)
-        # Many bins wait on the track's own disk: the temporary folder may be small, or read-only.
-        folder = None if is_stream(path) else os.path.dirname(outputs.temporary(path))
-        self._held = outputs.closing(SpooledTemporaryFile(HELD_IN_MEMORY, dir=folder))  # noqa: SIM115
+        self._held = outputs.scratch(path, HELD_IN_MEMORY)
         self._last = NO_BINS  # the next batch may add to it
         self._late_calls = [np.empty(0, np.int64)]  # the places of the top N, which come last
 
