@@ -24,7 +24,7 @@ KERNELS = [
     (answers._answer_tallies, 5),
     (answers._answer_thresholds,),
     (network._run_network, 2),
-    *((links._add_output, link) for link in (links.sigmoid, links.above_zero, links.identity)),
+    *((links._add_output, link) for link in (links.sigmoid, links.above_zero)),
     (rbf._sum_rbf, 20),
     *((rows._write_rows, format_.columns, 2) for format_ in FORMATS.values()),
 ]
@@ -36,9 +36,11 @@ def assembly(cpu):
         depth: TableForm(32, 0) if 2**depth <= cpu.word_table else TableForm(2**depth, 3)
         for depth in (4, 5, 6)
     }
-    forests = [(trees._sum_complete, *x) for x in forms.items()] + [(trees._sum_ladders, forms[5])]
+    forests = [(trees._sum_complete, *x, False) for x in forms.items()] + [
+        (trees._sum_ladders, forms[5], False)
+    ]
     forests += [
-        (trees._sum_complete, x, TableForm(max(2**x, cpu.smallest_table), 1)) for x in forms
+        (trees._sum_complete, x, TableForm(max(2**x, cpu.smallest_table), 1), True) for x in forms
     ]
     for write, *settings in KERNELS + forests:
         module = prepare(written("kernel", cpu, write, settings), cpu)

@@ -124,7 +124,10 @@ def _answer_thresholds(k: Kernel, *, channels: Int32s, thresholds: Floats, count
         batch.answers[question] = as_answer(k, lambda i: values[i] > threshold)
 
 
-def as_answer(k: Kernel, holds: Callable[[int], Value]) -> Value:
+def as_answer(k: Kernel, holds: Callable[[Value], Value]) -> Value:
     """One vector of bits, from a condition on each vector of a channel."""
-    bits = (holds(i).choose(k.constant(k.cpu.vector, 1 << i), 0) for i in range(VECTORS))
-    return reduce(or_, bits)
+    answer = k.variable(k.cpu.vector, 0)
+    with k.loop(0, VECTORS, 4) as first:
+        four = (holds(first + i).choose(answer.now.like(1 << 28 + i), 0) for i in range(4))
+        answer.now = answer.now >> 4 | reduce(or_, four)
+    return answer.now

@@ -5,7 +5,6 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from sixmascan.engine.links import add_output, identity
 from sixmascan.engine.sites import Search
 from sixmascan.engine.stages import Candidates, Indexes, Stage
 from sixmascan.engine.trees import sum_forest
@@ -14,16 +13,18 @@ from sixmascan.jit.compiler import run
 from sixmascan.jit.kernel import Kernel
 from sixmascan.jit.values import F64, I32, I64
 from sixmascan.model.cascade import Cascade
-from sixmascan.model.forest import Forest
 from sixmascan.terms import BASE_QUESTIONS, SCALE
 
-# Cutting a window out costs about as much as this many trees do.
-_TREES_PER_WINDOW = 40
+# What a stage costs besides its trees, counted in trees: for each base that it sweeps, and for each
+# window that it cuts out.
+_TREES_PER_BASE, _TREES_PER_WINDOW = 10, 70
 
 
 class CascadeScorer:
     def __init__(self, model: Cascade) -> None:
-        self._stages = [_stage(stage.forest) for stage in model.stages]
+        self._stages = [
+            Stage([sum_forest(x.forest, BASE_QUESTIONS, adds=True)]) for x in model.stages
+        ]
         # What a site needs after each stage, to go on to the next.
         entries = [_rounded_up(x.entry) for x in model.stages if x.entry is not None]
         self._entries = [*entries, math.inf]
@@ -32,8 +33,7 @@ class CascadeScorer:
         self._millionths = model.scale.scores.astype(np.float64) * SCALE
 
     def score_search(self, search: Search, cut: int) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
-        trees = self._first_trees
-        if trees * search.size > (trees + _TREES_PER_WINDOW) * search.count:
+        if search.count and not self._is_worth_sweeping(search):
             return self.score(Candidates.fresh(search.bits, search.centres), cut)
         least, entry = self._least_margin(cut), self._entries[0]
         sites = self._stages[0].sweep(search, min(least, entry))
@@ -47,6 +47,11 @@ class CascadeScorer:
 
     def work_out_margins(self, sites: Candidates) -> None:
         self._run(sites, sites.everyone(), first=0)
+
+    def _is_worth_sweeping(self, search: Search) -> bool:
+        """It is not for a first stage of many trees, or where few of the bases are sites."""
+        sweeping = search.size * (self._first_trees + _TREES_PER_BASE)
+        return sweeping < search.count * (self._first_trees + _TREES_PER_WINDOW)
 
     def _run(self, sites: Candidates, chosen: Indexes, first: int) -> None:
         for stage, entry in zip(self._stages[first:], self._entries[first:], strict=True):
@@ -79,10 +84,6 @@ class CascadeScorer:
             millionths=millionths,
         )
         return centres, millionths
-
-
-def _stage(forest: Forest) -> Stage:
-    return Stage([sum_forest(forest, BASE_QUESTIONS), add_output(identity, 1, forest.bias)])
 
 
 def _rounded_up(number: float) -> float:

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from sixmascan.arrays import aligned_empty
 from sixmascan.engine.bits import lower_blocks, swap_bits
-from sixmascan.engine.steps import MARGIN, VECTORS, Batch
+from sixmascan.engine.steps import MARGIN, TOTAL, VECTORS, Batch
 from sixmascan.jit.compiler import current_cpu
 from sixmascan.jit.kernel import Kernel
 from sixmascan.jit.values import F32, I8, I16, I32, Pointer, Value
@@ -35,13 +35,17 @@ class TableForm(NamedTuple):
 
 @dataclass(frozen=True)
 class Tables:
-    """A kernel's view of a forest's tables. A margin is `unit * (floor + the sum of entries)`."""
+    """A kernel's view of a forest's tables.
+
+    A window's margin is `unit * (floor + the sum of its entries) + bias`.
+    """
 
     form: TableForm
     count: Value
     entries: Pointer
     floor: Value
     unit: Value
+    bias: Value
 
 
 def fixed_point(values: NDArray[np.float32]) -> tuple[TableForm, dict[str, Any]]:
@@ -87,8 +91,8 @@ def _unit(lowest: NDArray[np.float32], highest: NDArray[np.float32]) -> float:
     return max(for_sum, for_three_bytes) if for_three_bytes <= _COARSEST_UNIT else for_sum
 
 
-def sum_leaves(k: Kernel, batch: Batch, index_bits: IndexBits, tables: Tables) -> None:
-    """Leave the sum of each window's entries in the MARGIN channel."""
+def sum_leaves(k: Kernel, batch: Batch, index_bits: IndexBits, tables: Tables, adds: bool) -> None:
+    """Leave each window's margin in the MARGIN channel or, with `adds`, add it to TOTAL."""
     k.hot = True
     cpu, form = k.cpu, tables.form
     table_bytes = form.entries * (form.planes or 4)
@@ -121,7 +125,11 @@ def sum_leaves(k: Kernel, batch: Batch, index_bits: IndexBits, tables: Tables) -
                 total.store()
 
     with k.loop(0, VECTORS) as i:
-        sums.of(F32.filling(cpu.vector))[i] = sums[i].to(F32) * tables.unit
+        margins = sums[i].to(F32) * tables.unit + tables.bias
+        if adds:
+            batch.vectors(TOTAL)[i] += margins
+        else:
+            batch.vectors(MARGIN)[i] = margins
 
 
 def _transpose(k: Kernel, bits: list[Value], clear_unused: bool) -> list[Value]:

@@ -12,10 +12,6 @@ from sixmascan.jit.values import F32, I32, Value
 Link = Callable[[Value], Value]
 
 
-def identity(x: Value) -> Value:
-    return x
-
-
 def above_zero(x: Value) -> Value:
     return (x > 0).choose(x.like(1), 0)
 
@@ -36,8 +32,8 @@ def sigmoid(x: Value) -> Value:
 def add_output(
     link: Link,
     weight: float,
-    bias: float,
     *,
+    bias: float = 0,
     source: int = MARGIN,
     target: int = TOTAL,
     carry: float = 1,

@@ -4,7 +4,7 @@ import numpy as np
 
 from sixmascan.arrays import aligned_empty
 from sixmascan.engine.steps import MARGIN, Batch, Step
-from sixmascan.jit.arguments import Floats
+from sixmascan.jit.arguments import Float, Floats
 from sixmascan.jit.compiler import Call
 from sixmascan.jit.kernel import Kernel
 from sixmascan.jit.values import F32, I64
@@ -16,7 +16,7 @@ _BLOCK = 16  # units are summed in blocks of this many on every CPU, so that rou
 
 
 def run_network(network: Network) -> Step:
-    """A step that leaves the network's margin, less its bias, in the MARGIN channel."""
+    """A step that leaves the network's margin in the MARGIN channel."""
     units = len(network.output)
     blocks = -(-units // _BLOCK)
     # Two neighbouring dinucleotides are one trinucleotide: three strong bits and three keto bits.
@@ -28,10 +28,10 @@ def run_network(network: Network) -> Step:
     tables[..., :units] = network.hidden[0::2, first, second] + network.hidden[1::2, second, third]
     tables[0, :, :units] += network.hidden_bias
     output = np.pad(network.output, (0, blocks * _BLOCK - units))
-    return Step(Call(_run_network, blocks, tables=tables, output=output))
+    return Step(Call(_run_network, blocks, tables=tables, output=output, bias=network.bias))
 
 
-def _run_network(k: Kernel, blocks: int, *, tables: Floats, output: Floats) -> None:
+def _run_network(k: Kernel, blocks: int, *, tables: Floats, output: Floats, bias: Float) -> None:
     k.hot = True
     block, batch = F32.times(_BLOCK), Batch(k, k.shared)
     tables, output, margins = tables.of(block), output.of(block), batch.channel(MARGIN)
@@ -51,4 +51,4 @@ def _run_network(k: Kernel, blocks: int, *, tables: Floats, output: Floats) -> N
             total += sums.now.at_least(0) * output[i]
         while (half := total.type.lanes // 2) > 0:
             total = total.pick(range(half)) + total.pick(range(half, 2 * half))
-        (margins + site).of(total.type).now = total
+        (margins + site).of(total.type).now = total + bias

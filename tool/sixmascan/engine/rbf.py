@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sixmascan.engine.steps import MARGIN, OUTPUTS, Batch, Step
-from sixmascan.jit.arguments import Doubles, Int64s
+from sixmascan.jit.arguments import Doubles, Float, Int64s
 from sixmascan.jit.compiler import Call
 from sixmascan.jit.kernel import Kernel
 from sixmascan.jit.values import F32, F64
@@ -17,7 +17,7 @@ _VECTORS_AT_ONCE = 4096  # support vectors, which bounds the memory that the ser
 
 
 def sum_rbf(rbf: Rbf) -> Step:
-    """A step that leaves the SVM's margin, less its bias, in the MARGIN channel.
+    """A step that leaves the SVM's margin in the MARGIN channel.
 
     Thousands of Gaussians over the unit cube add up to one smooth function of three numbers. A few
     hundred terms of its Chebyshev series give it more exactly than a float can hold.
@@ -33,7 +33,9 @@ def sum_rbf(rbf: Rbf) -> Step:
         x, y, z = np.exp(-rbf.gamma * (rbf.vectors[part].T[..., None] - nodes) ** 2) @ to_series
         for terms, factors in zip(series, x.T, strict=True):
             terms += (y.T * (rbf.weights[part] * factors)) @ z
-    return Step(Call(_sum_rbf, degree, series=series, lengths=_lengths_needed(series)))
+    return Step(
+        Call(_sum_rbf, degree, series=series, lengths=_lengths_needed(series), bias=rbf.bias)
+    )
 
 
 def _lengths_needed(series: NDArray[np.float64]) -> NDArray[np.int64]:
@@ -47,7 +49,7 @@ def _lengths_needed(series: NDArray[np.float64]) -> NDArray[np.int64]:
     return np.where(tails[..., -1] < negligible, 0, lengths).astype(np.int64)
 
 
-def _sum_rbf(k: Kernel, degree: int, *, series: Doubles, lengths: Int64s) -> None:
+def _sum_rbf(k: Kernel, degree: int, *, series: Doubles, lengths: Int64s, bias: Float) -> None:
     k.hot = True
     batch = Batch(k, k.shared)
     lanes = k.cpu.width  # eight vectors, to keep the adders busy
@@ -69,4 +71,4 @@ def _sum_rbf(k: Kernel, degree: int, *, series: Doubles, lengths: Int64s) -> Non
                 with k.loop(0, lengths[line]) as z:
                     along_z.now += polynomials[z + 2 * degree] * series[line * degree + z]
                 total.now += along_z.now * polynomials[x] * polynomials[y + degree]
-        (batch.channel(MARGIN) + site).of(F32.times(lanes)).now = total.now.to(F32)
+        (batch.channel(MARGIN) + site).of(F32.times(lanes)).now = total.now.to(F32) + bias

@@ -62,7 +62,7 @@ def _fold_steps(
     link = above_zero if isinstance(model.second, Vote) else sigmoid
     questions = BASE_QUESTIONS + len(model.tallies)
     margin = sum_forest(fold, questions) if isinstance(fold, Forest) else run_network(fold)
-    return [margin, add_output(link, weight, fold.bias, target=channel, carry=carry)]
+    return [margin, add_output(link, weight, target=channel, carry=carry)]
 
 
 def _learner_steps(model: Stack, learner: Learner, channel: int) -> list[Step]:
@@ -76,12 +76,12 @@ def _learner_steps(model: Stack, learner: Learner, channel: int) -> list[Step]:
 
 def _second_layer(second: Rbf | Boosted) -> list[Step]:
     if isinstance(second, Rbf):
-        steps, bias = [sum_rbf(second)], second.bias
+        steps = [sum_rbf(second)]
     else:
         channels = OUTPUTS + second.learner.astype(np.int32)
         answers = answer_thresholds(channels, second.threshold)
-        steps, bias = [answers, sum_forest(second.forest, len(channels))], second.forest.bias
-    return [*steps, add_output(sigmoid, SCALE, bias)]
+        steps = [answers, sum_forest(second.forest, len(channels))]
+    return [*steps, add_output(sigmoid, SCALE)]
 
 
 class _WeightedSum:
@@ -98,7 +98,7 @@ class _WeightedSum:
             self._last_steps = []
         else:
             weights = second.weights.tolist()
-            self._last_steps = [add_output(sigmoid, SCALE, second.bias, source=TOTAL, carry=0)]
+            self._last_steps = [add_output(sigmoid, SCALE, bias=second.bias, source=TOTAL, carry=0)]
         folds = [
             (weight / len(learner.folds), fold)
             for weight, learner in zip(weights, model.learners, strict=True)

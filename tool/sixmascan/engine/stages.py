@@ -151,7 +151,7 @@ def _run_on_every_base(
         word = first >> 6
         sites = (starts + word).of(cpu.vector).now
         with k.when(sites.differs(0).bits().differs(0)):
-            for i in range(VECTORS):
+            with k.loop(0, VECTORS) as i:
                 batch_totals[i] = 0
             answer_bases(k, batch, shifted_bases(k, strong + word, keto + word))
             _run_steps(k, batch, calls, steps)

@@ -17,19 +17,20 @@ from sixmascan.model.forest import Forest
 _WORD = 8  # answers are addressed in words, the largest scale that an x86 address takes
 
 
-def sum_forest(forest: Forest, questions: int) -> Step:
-    """A step that leaves the forest's margin, less its bias, in the MARGIN channel."""
+def sum_forest(forest: Forest, questions: int, adds: bool = False) -> Step:
+    """Leave the forest's margin in the MARGIN channel or, with `adds`, add it to TOTAL."""
     layout, words = lay_out(forest), current_cpu().width // _WORD
     form, tables = fixed_point(layout.tables)
+    tables["bias"] = forest.bias
     if isinstance(layout, Complete):
         depth = layout.tables.shape[1].bit_length() - 1
         asked = layout.questions * np.int16(words)
-        return Step(Call(_sum_complete, depth, form, questions=asked, **tables))
+        return Step(Call(_sum_complete, depth, form, adds, questions=asked, **tables))
     # The answers of the rungs follow those of the questions.
     rungs = ((layout.rungs + np.array([0, *[questions] * 3])) * words).astype(np.int32)
     ladders = {"rungs": rungs, "sections": layout.sections, "questions": questions}
     answers = questions + int(layout.rungs[:, 1].max()) + 1
-    return Step(Call(_sum_ladders, form, **ladders, **tables), answers)
+    return Step(Call(_sum_ladders, form, adds, **ladders, **tables), answers)
 
 
 def _answer_at(batch: Batch, word: Value) -> Pointer:
@@ -40,12 +41,14 @@ def _sum_complete(
     k: Kernel,
     depth: int,
     form: TableForm,
+    adds: bool,
     *,
     questions: Int16s,
     count: Integer,
     entries: Bytes,
     floor: Integer,
     unit: Float,
+    bias: Float,
 ) -> None:
     batch = Batch(k, k.shared)
 
@@ -65,12 +68,13 @@ def _sum_complete(
             path.append(answer(1, path))
         return path[::-1]
 
-    sum_leaves(k, batch, index_bits, Tables(form, count, entries, floor, unit))
+    sum_leaves(k, batch, index_bits, Tables(form, count, entries, floor, unit, bias), adds)
 
 
 def _sum_ladders(
     k: Kernel,
     form: TableForm,
+    adds: bool,
     *,
     rungs: Int32s,
     sections: Int64s,
@@ -79,6 +83,7 @@ def _sum_ladders(
     entries: Bytes,
     floor: Integer,
     unit: Float,
+    bias: Float,
 ) -> None:
     batch = Batch(k, k.shared)
     ladder = batch.answers + questions
@@ -99,4 +104,4 @@ def _sum_ladders(
             for bit in range(LADDER_BITS)
         ]
 
-    sum_leaves(k, batch, index_bits, Tables(form, count, entries, floor, unit))
+    sum_leaves(k, batch, index_bits, Tables(form, count, entries, floor, unit, bias), adds)

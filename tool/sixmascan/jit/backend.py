@@ -4,7 +4,7 @@ from functools import cache
 
 import llvmlite.binding as llvm
 
-from sixmascan.errors import SixmascanError
+from sixmascan.errors import ResourceError
 from sixmascan.jit.cpu import CPUS, Cpu
 from sixmascan.jit.kernel import Source
 
@@ -64,7 +64,7 @@ def _engine(cpu: Cpu) -> llvm.ExecutionEngine:
     try:
         llvm.check_jit_execution()
     except OSError as error:
-        raise SixmascanError(
+        raise ResourceError(
             "this system forbids a program to make machine code in memory, which is how sixmascan "
             "works; run it without that rule (systemd's MemoryDenyWriteExecute, or SELinux's "
             "deny_execmem)"
