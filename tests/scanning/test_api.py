@@ -3,6 +3,7 @@
 import inspect
 import io
 import os
+import re
 import sys
 import threading
 from pathlib import Path
@@ -107,3 +108,13 @@ def test_a_sink_is_added_to_in_order_by_one_thread():
     run_stream(GenomeChunks(GENOME), SiteFinder(), [places], threads=3)
     assert places == sorted(set(places))
     assert len(places) == sixmascan.scan(GENOME, MODEL, summary=os.devnull).summary.scored
+
+
+def test_the_sink_in_the_manual_counts_the_calls(monkeypatch):
+    monkeypatch.chdir(TEST_DATA.parent)
+    (example,) = re.findall(r"```python\n(.*?)```", Path("docs/architecture.md").read_text(), re.S)
+    names = {}
+    exec(example, names)
+    windows = sixmascan.scan(GENOME).to_dataframe().window
+    counted = {chr(code): count for code, count in enumerate(names["sink"].counts) if count}
+    assert counted == dict(windows.str[21].value_counts())
