@@ -3,7 +3,6 @@
 import re
 
 from sixmascan.options import option
-from sixmascan.terms import WIDTH
 
 _LOOKED_AT = 1 << 16
 _BOM = b"\xef\xbb\xbf"
@@ -79,9 +78,7 @@ def describe(head: bytes) -> str | None:
     if foreign := describe_foreign(head):
         return foreign
     text = head[:_LOOKED_AT].removeprefix(_BOM).lstrip()
-    if text.startswith(b">"):
-        return _describe_letters(text)
-    return _describe_windows(text) or _first_match(_NOT_FASTA, text)
+    return _describe_letters(text) if text.startswith(b">") else _first_match(_NOT_FASTA, text)
 
 
 def _first_match(kinds: tuple[tuple[bytes, str, str | None], ...], head: bytes) -> str | None:
@@ -90,17 +87,6 @@ def _first_match(kinds: tuple[tuple[bytes, str, str | None], ...], head: bytes) 
             remedy = re.sub(r"{(\w+)}", lambda keyword: option(keyword[1]), remedy or _CHECK)
             return f"this seems to be {kind}; {remedy}"
     return None
-
-
-def _describe_windows(text: bytes) -> str | None:
-    """Most lines hold a window: a word of an odd number of bases, with A in the middle."""
-    lines = text.upper().splitlines()[:50]
-    # A word after an equals sign is the context in a row of ipdSummary's GFF.
-    words = [re.search(rb"(?<![\w=])[ACGTN]{%d,201}(?!\w)" % WIDTH, line) for line in lines]
-    windows = [x[0] for x in words if x and len(x[0]) % 2 and x[0][len(x[0]) // 2] == ord("A")]
-    if not windows or 2 * len(windows) < len(lines) or text.startswith(b"@"):
-        return None
-    return f"this seems to be a list of windows; score them with {option('sixmascan.classify')}"
 
 
 def _describe_letters(fasta: bytes) -> str | None:

@@ -17,7 +17,7 @@ from sixmascan.terms import FLANK, UNKNOWN, StrPath
 BIN = 4096  # bases. An empty bin lies before the first sequence, and another after the last.
 
 _MARGIN_BYTES = 8  # more than a flank
-_HEADER = re.compile(rb">[ \t]*(\S*)")
+_HEADER = re.compile(rb">[ \t]*(\S*)[^\r\n]*")
 
 
 class Adenines:

@@ -1,13 +1,13 @@
 """Finding each row of a file of sites on the genome, and refusing a file that does not fit it."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sixmascan.errors import InputError, shown
+from sixmascan.errors import InputError, shown, some_names
 from sixmascan.formats.readers.sites import SiteReader
 from sixmascan.formats.readers.sites.rows import SiteRows, Verdict, Verdicts
 from sixmascan.labels.measured.adenines import Adenines
@@ -15,9 +15,9 @@ from sixmascan.labels.measured.bits import Places, slab_order
 from sixmascan.terms import StrPath
 
 # The rows of an unsorted file are gathered, so that one sweep over the genome serves many.
-GATHERED_ROWS = 1 << 19
+_FEWEST_GATHERED, _MOST_GATHERED = 1 << 16, 1 << 19
+_SWEPT_BYTES_PER_ROW = 128
 
-_NAMES_SHOWN = 3
 # A pileup reports the reads' bases, so a sample's variants give a few sites that are not an A.
 _VARIANT_SHARE = 0.01
 # Misread bases give more. Only modkit marks them, but the unmethylated rows still show the fit.
@@ -59,7 +59,8 @@ class Placer:
         self._sampled = self._sampled_fits = 0
 
     def __iter__(self) -> Iterator[PlacedRows]:
-        for rows in _gathered(map(self._locate, self._reader)):
+        enough = min(self._adenines.size // _SWEPT_BYTES_PER_ROW + _FEWEST_GATHERED, _MOST_GATHERED)
+        for rows in _gathered(map(self._locate, self._reader), enough):
             plus, minus = self._adenines.strands(rows.place)
             fits = _on_adenine(plus, minus, rows.strand)
             sites = np.flatnonzero(rows.verdict == Verdict.METHYLATED)
@@ -146,9 +147,11 @@ def without_other_modifications(rows: SiteRows) -> SiteRows:
     chrom = rows.chrom[kept]
     is_used = np.bincount(chrom, minlength=len(rows.names)) > 0
     names = [name for name, used in zip(rows.names, is_used.tolist(), strict=True) if used]
-    columns = (rows.position, rows.strand, rows.verdict, rows.line, rows.misread, rows.partner)
+    columns: list[NDArray[Any]] = [
+        *(rows.position, rows.strand, rows.verdict, rows.line, rows.misread, rows.partner)
+    ]
     renumbered = (np.cumsum(is_used, dtype=np.int32) - 1)[chrom]
-    return SiteRows(names, renumbered, *(column[kept] for column in columns))  # type: ignore[arg-type]
+    return SiteRows(names, renumbered, *(column[kept] for column in columns))
 
 
 def check_names(
@@ -156,7 +159,7 @@ def check_names(
     chrom: NDArray[np.int32],
     lines: NDArray[np.int64],
     path: StrPath,
-    known: Sequence[str],
+    known: list[str],
     genome: StrPath,
 ) -> None:
     """Refuse the first row whose sequence is not among the genome's."""
@@ -164,15 +167,10 @@ def check_names(
         missing = [name for name in names if name in lacking]
         line = int(lines[np.argmax(chrom == names.index(missing[0]))])
         problem = (
-            f"no sequence is named {_some(missing)} in {genome}, which has {_some(known)}; "
+            f"no sequence is named {some_names(missing)} in {genome}, which has {some_names(known)}; "
             "use the genome's names, or remove the rows of sequences that it lacks"
         )
         raise InputError(path, problem, line)
-
-
-def _some(names: Sequence[str]) -> str:
-    more = f" and {len(names) - _NAMES_SHOWN:,} more" if len(names) > _NAMES_SHOWN else ""
-    return ", ".join(map(shown, names[:_NAMES_SHOWN])) + more
 
 
 def _on_adenine(
@@ -181,13 +179,13 @@ def _on_adenine(
     return plus & ~minus & (strand >= 0) | minus & ~plus & (strand <= 0)
 
 
-def _gathered(batches: Iterator[PlacedRows]) -> Iterator[PlacedRows]:
+def _gathered(batches: Iterator[PlacedRows], enough: int) -> Iterator[PlacedRows]:
     waiting: list[PlacedRows] = []
     count = 0
     for rows in batches:
         waiting.append(rows)
         count += len(rows.place)
-        if count >= GATHERED_ROWS:
+        if count >= enough:
             yield _joined(waiting)
             count = 0
     if waiting:

@@ -86,6 +86,8 @@ class SiteReader:
             remedy = "run ipdSummary again with --identify m6A"
         elif counts[Verdict.UNMETHYLATED] and self.has_figures:
             remedy = "check that the sample has 6mA, and that percents run to 100 and not to 1"
+        elif counts[Verdict.UNMETHYLATED]:
+            remedy = "`-` in column 4 means unmethylated, so write `a` there in the rows of sites"
         problem = f"the file has no 6mA site (rows: {self.describe_rows() or 'none'}); {remedy}"
         return InputError(self.path, problem)
 

@@ -39,7 +39,11 @@ def is_bedmethyl(fields: list[str]) -> bool:
     # A one-base BED12 row ends with its one block, of size 1, at 0.
     if len(fields) < 10 or [field.rstrip(",") for field in fields[9:]] == ["1", "1", "0"]:
         return False
-    return fields[6][:1].isdigit() or bool(_ANY_CODE.fullmatch(fields[_CODE]))
+    if len(fields[_STRAND]) != 1 or fields[_STRAND].isalnum():
+        return False
+    has_thick_part = all(re.fullmatch(r"[0-9,]+(?:\.0+)?", field) for field in fields[6:8])
+    code = fields[_CODE]
+    return has_thick_part or bool(_ANY_CODE.fullmatch(code) or SIX_MA.fullmatch(code))
 
 
 def is_from_modkit(fields: list[str]) -> bool:

@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,11 +10,15 @@ from numpy.typing import NDArray
 
 from sixmascan.errors import InputError
 from sixmascan.formats.readers.batches import Batch, Table
-from sixmascan.formats.readers.cells import distinct, matches
+from sixmascan.formats.readers.sites.levels import (
+    NAME_THE_COLUMNS,
+    PossibleLevel,
+    are_values,
+    is_number,
+)
 from sixmascan.formats.readers.sites.rows import (
-    MAX_UNMETHYLATED_FRACTION,
+    NO,
     OTHER_MODIFICATION,
-    SIX_MA,
     Filters,
     SiteRows,
     Verdict,
@@ -35,18 +38,9 @@ _TITLES = {
     "coverage": r"(?:n?[\W_]?valid[\W_]?)?cov(?:erage)?|depth",
     "fraction": rf"(?:{_MODIFIED}[\W_]?)?frac(?:tion)?(?:[\W_]?{_MODIFIED})?",
     "percent": rf"(?:{_MODIFIED}[\W_]?)?(?:percent(?:age)?|pct)(?:[\W_]?{_MODIFIED})?",
+    "permille": r"per[\W_]?mille",
 }
-_YES = re.compile(r"(?i)true|yes|pos(?:itive)?|meth(?:ylated)?|mod(?:ified)?")
-_NO = re.compile(
-    r"(?i)false|no|neg(?:ative)?|canonical"
-    r"|(?:un|non|not)[\W_]?(?:meth(?:ylated)?|mod(?:ified)?|6ma|m6a)"
-)
-_NOT_MEASURED = re.compile(r"(?i)-?nan|n/?a|#n/a")
-NAME_THE_COLUMNS = (
-    "add a first line that names every column, such as `chrom start end percent` with the file's "
-    "own separator: call the level `fraction` (0 to 1) or `percent`, and the number of reads "
-    "`coverage`"
-)
+_WHOLE = {"fraction": 1, "percent": 100, "permille": 1000}
 
 
 @dataclass(frozen=True)
@@ -55,12 +49,12 @@ class Columns:
 
     name: int | None
     strand: int | None
-    named: dict[str, int]  # coverage, fraction or percent, if the header has them
+    named: dict[str, int]  # the coverage and the level, if the header has them
     unexplained: list[int]
 
     @property
     def has_level(self) -> bool:
-        return "fraction" in self.named or "percent" in self.named
+        return any(what in self.named for what in _WHOLE)
 
 
 def find_columns(rows: list[list[str]], header: list[str]) -> Columns:
@@ -78,23 +72,25 @@ def find_columns(rows: list[list[str]], header: list[str]) -> Columns:
     strand: int | None = _STRAND
     if _STRAND not in stranded and stranded and (values[_STRAND] != {"."} or header):
         strand = stranded[-1]
-    elif _STRAND in named.values() or all(map(_is_number, values[_STRAND] or {""})):
+    elif _STRAND in named.values() or all(map(is_number, values[_STRAND] or {""})):
         strand = None
     name = None if _NAME in (strand, *named.values()) else _NAME
     # BED9 and BED12 go on with coordinates and a colour.
     is_standard = all(row[6:8] in (row[1:3], row[1:2] * 2, ["0", "0"]) for row in rows)
     others = range(3, min(width, 6) if is_standard else width)
-    return Columns(name, strand, named, [at for at in others if at != strand])
+    ignored = [at for at, text in enumerate(header) if text.lower() == "ignore"]
+    explained = {strand, *named.values(), *ignored}
+    return Columns(name, strand, named, [at for at in others if at not in explained])
 
 
 def read_list(
     table: Table, layout: Layout, columns: Columns, filters: Filters
 ) -> Iterator[SiteRows]:
     path = table.path
-    levels = {} if columns.has_level else {at: _Level() for at in columns.unexplained}
+    levels = {} if columns.has_level else {at: PossibleLevel() for at in columns.unexplained}
     wanted = {0, 1, 2, _NAME, columns.strand or 0, *columns.named.values(), *levels}
     for index, batch in enumerate(table.batches(layout, sorted(wanted))):
-        if index == 0 and _NAME in levels and _are_values(batch):
+        if index == 0 and _NAME in levels and are_values(batch.columns[_NAME]):
             problem = (
                 "this seems to be bedGraph or a coverage file, with a level of methylation in "
                 f"column 4, so its rows may be unmethylated; {NAME_THE_COLUMNS}"
@@ -107,15 +103,13 @@ def read_list(
         verdict = _verdicts(batch, columns, filters, path)
         for at, level in levels.items():
             if at != _NAME:
-                is_site = verdict == Verdict.METHYLATED
-                level.add(looked_up(batch.columns[at], _level_of, np.float64)[is_site])
+                level.add(batch.columns[at], verdict == Verdict.METHYLATED)
         yield SiteRows.of(batch, position, strand, verdict)
     for at, level in levels.items():
         if level.shows_unmethylated_rows():
             problem = (
-                f"column {(layout.place(at) or 0) + 1} seems to hold a level of methylation, and "
-                f"some rows have none; if so, {NAME_THE_COLUMNS}; if every row is a site, keep "
-                "only the first three columns"
+                f"column {(layout.place(at) or 0) + 1} seems to hold a level of methylation, by "
+                f"which some rows are no sites; {NAME_THE_COLUMNS}"
             )
             raise InputError(path, problem)
 
@@ -126,9 +120,8 @@ def _verdicts(batch: Batch, columns: Columns, filters: Filters, path: StrPath) -
             return np.full(len(batch), math.inf)
         return figures(batch.columns[columns.named[what]], what, highest, path, batch.lines)
 
-    fraction = (
-        figure("fraction", 1) if "fraction" in columns.named else figure("percent", 100) / 100
-    )
+    level = next((what for what in _WHOLE if what in columns.named), "fraction")
+    fraction = figure(level, _WHOLE[level]) / _WHOLE[level]
     verdict = filters.verdicts(figure("coverage", math.inf), fraction)
     if columns.name is None:
         return verdict
@@ -139,65 +132,12 @@ def _verdicts(batch: Batch, columns: Columns, filters: Filters, path: StrPath) -
 
 
 def _of_name(name: str) -> Verdict:
-    if SIX_MA.fullmatch(name):
-        return Verdict.METHYLATED
-    if _NO.fullmatch(name):
+    if NO.fullmatch(name):
         return Verdict.UNMETHYLATED
     if name == "modified_base":
         return Verdict.UNIDENTIFIED
-    is_other = OTHER_MODIFICATION.fullmatch(name) and not name.isdigit()
-    return Verdict.OTHER if is_other else Verdict.METHYLATED
+    return Verdict.OTHER if OTHER_MODIFICATION.fullmatch(name) else Verdict.METHYLATED
 
 
 def _are_strands(texts: set[str]) -> bool:
     return bool(texts & {"+", "-"}) and texts <= {"+", "-", ".", "*"}
-
-
-def _is_number(text: str) -> bool:
-    return bool(re.fullmatch(r"[-+]?[0-9.,]*[0-9][0-9.,]*(?:[eE][-+]?[0-9]+)?%?", text))
-
-
-def _are_values(batch: Batch) -> bool:
-    """Whether column 4 holds measurements, and not names or serial numbers."""
-    texts, _ = distinct(batch.columns[_NAME])
-    numbers = [text for text in texts if not _NOT_MEASURED.fullmatch(text) and text != "."]
-    if not numbers or not all(map(_is_number, numbers)) or numbers == ["28871"]:
-        return False
-    are_serial = len(texts) == len(batch) >= 10 and matches(batch.columns[_NAME], r"^\d+$").all()
-    return not are_serial
-
-
-def _level_of(text: str) -> float:
-    """NaN for text that is no level."""
-    if _NO.fullmatch(text) or _NOT_MEASURED.fullmatch(text):
-        return 0
-    with suppress(ValueError):
-        return float(text.replace(",", ".").removesuffix("%"))
-    return 1 if _YES.fullmatch(text) else math.nan
-
-
-class _Level:
-    """What a column that nothing explains has held so far. It may be a level of methylation."""
-
-    def __init__(self) -> None:
-        self._lowest, self._highest = math.inf, -math.inf
-        self._count = self._zeros = 0
-
-    def add(self, values: NDArray[np.float64]) -> None:
-        values = values[~np.isnan(values)]
-        self._lowest = values.min(initial=self._lowest)
-        self._highest = values.max(initial=self._highest)
-        self._count += len(values)
-        self._zeros += int(np.count_nonzero(values == 0))
-
-    def shows_unmethylated_rows(self) -> bool:
-        if self._lowest >= self._highest:
-            return False
-        if self._highest > 100:
-            # BED's own scores run to 1000, and a list of calls may have low ones, but few of 0.
-            return self._highest <= 1000 and self._zeros * 10 >= self._count
-        whole = 1 if self._highest <= 1 else 100
-        spans_both = (
-            self._lowest <= whole * MAX_UNMETHYLATED_FRACTION and self._highest >= whole / 2
-        )
-        return self._zeros > 0 or spans_both

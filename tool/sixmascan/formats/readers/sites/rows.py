@@ -25,10 +25,15 @@ MAX_UNMETHYLATED_FRACTION = 0.05
 _IN_MOTIF = r"(?:,[A-Za-z]+,\d+)?"
 SIX_MA = re.compile(rf"(?:[aA]|28871){_IN_MOTIF}|(?i:6ma|m6a)")
 OTHER_MODIFICATION = re.compile(
-    rf"(?:[mhfcCgebTonG]|21839|17596){_IN_MOTIF}|(?i:[45](?:h?m|f|ca)[cu]|h?m[45]c|cp?g|ch[gh])"
+    rf"[mhfcC]{_IN_MOTIF}|(?i:[45](?:h?m|f|ca)[cu]|h?m[45]c|cp?g|ch[gh])"
 )
-NO_VALUE = re.compile(r"(?i)-?nan|n/?a|#n/a|null|none|\.|")
+YES = re.compile(r"(?i)true|yes|pos(?:itive)?|meth(?:ylated)?|mod(?:ified)?|6ma|m6a")
+NO = re.compile(
+    r"(?i)false|no|neg(?:ative)?|canonical"
+    r"|(?:un|non|not)[\W_]?(?:meth(?:ylated)?|mod(?:ified)?|6ma|m6a)"
+)
 
+_NO_VALUE = re.compile(r"(?i)-?nan|n/?a|#n/a|null|none|\.|")
 _STRANDS = {"+": 1, "-": -1, ".": 0, "": 0, "*": 0, "?": 0}
 
 
@@ -144,10 +149,14 @@ def figures(
     """Numbers from 0 to `highest`, and NaN for nan, NA or an empty cell."""
 
     def number(text: str) -> float:
+        if highest == 1 and (YES.fullmatch(text) or NO.fullmatch(text)):
+            return float(bool(YES.fullmatch(text)))
+        if highest == 100:
+            text = text.removesuffix("%")
         # A comma marks decimals in a share, and thousands in a count.
         with suppress(ValueError):
             return float(text.replace(",", "." if highest < math.inf else ""))
-        return math.nan if NO_VALUE.fullmatch(text) else -1
+        return math.nan if _NO_VALUE.fullmatch(text) else -1
 
     try:
         numbers = to_numpy(cells, np.float64)
