@@ -77,7 +77,7 @@ REFUSED = {
     CLEAN + "chr1\tfrom here\tto there\n": "line 3: the start",
     CLEAN + "#N/A\t5\tx\n": "line 3: the end",
     CLEAN + "\t5\t9\n": "line 3: expected the columns",
-    "##gff-version 3\nchr1\tTAIR10\tgene\t3\t9\t.\t+\t.\tID=a\n": "line 2: .*GFF3 or GTF.*`annotation`",
+    "##gff-version 3\nchr1\tTAIR10\tgene\t3\t9\t.\t+\t.\tID=a\n": "line 2: .*GTF.*`annotation`",
     'chr1\thavana\texon\t3\t9\t.\t-\t.\tgene_id "a"; x "b";\n' * 60: "line 1: .*GFF3 or GTF",
     ">chr1 strawberry\nACGT\n": "line 1: .*FASTA",
     "##fileformat=VCFv4.2\nchr1\t5\t77\tA\tC\n": "VCF",

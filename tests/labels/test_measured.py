@@ -329,7 +329,8 @@ def test_a_stretch_with_no_site_is_left_out_unless_regions_name_it(label):
     assert negatives == inside
     assert f"{len(LONG) - (last - first + 1):,} bases in 2 stretches" in description
     negatives = label(bed(sites), records=records, regions="long\t0\t120000\n")[1]
-    assert negatives[0][1] < 30 and negatives[-1][1] > 119_900
+    assert negatives[0][1] < 30
+    assert negatives[-1][1] > 119_900
 
 
 def test_small_sequences_with_no_site_are_left_out_only_in_a_long_run(label):

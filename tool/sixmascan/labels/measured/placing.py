@@ -167,8 +167,8 @@ def check_names(
         missing = [name for name in names if name in lacking]
         line = int(lines[np.argmax(chrom == names.index(missing[0]))])
         problem = (
-            f"no sequence is named {some_names(missing)} in {genome}, which has {some_names(known)}; "
-            "use the genome's names, or remove the rows of sequences that it lacks"
+            f"no sequence is named {some_names(missing)} in {genome}, which has "
+            f"{some_names(known)}; use the genome's names, or remove the rows of other sequences"
         )
         raise InputError(path, problem, line)
 
