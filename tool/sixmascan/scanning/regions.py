@@ -92,7 +92,9 @@ def check_regions(
         return InputError(regions.source if line else option("regions"), problem, line or None)
 
     length_of = dict(zip(sequences.names, sequences.lengths.tolist(), strict=True))
-    lengths = np.array([length_of.get(name, -1) for name in regions.names])[regions.chrom]
+    of_names = np.array([length_of.get(name, -1) for name in regions.names])
+    # In the narrowest signed type that holds them, since there may be millions of regions.
+    lengths = of_names.astype(np.min_scalar_type(-2 - of_names.max()))[regions.chrom]
     present = lengths >= 0
     if not (present.any() if ignore_missing else present.all()):
         absent = [regions.names[i] for i in np.unique(regions.chrom[~present]).tolist()]

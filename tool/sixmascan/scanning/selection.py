@@ -27,7 +27,7 @@ class Selection:
         spans.sort()
         # The union is stretches with gaps between them. Each begins with one of these regions.
         begins = np.concatenate([[True], self.starts[1:] > self.ends[:-1], [True]])
-        self._firsts = np.flatnonzero(begins).astype(np.int32)
+        self._firsts = np.arange(len(begins), dtype=np.int32)[begins]
 
     def __len__(self) -> int:
         """The number of stretches."""
