@@ -20,7 +20,7 @@ class RegionTable:
     start: NDArray[np.int64]
     end: NDArray[np.int64]
     label: Any  # column 4 as a pyarrow ChunkedArray of `Cells`, with "" for none
-    line: NDArray[np.int64]
+    line: NDArray[np.uint32]
     source: StrPath
 
     def __len__(self) -> int:
@@ -31,14 +31,15 @@ def read_regions(path: StrPath) -> RegionTable:
     """Read at least one region. Whether the genome has them is for the caller to check."""
     # Imported here, since regions that are typed need a RegionTable but not pyarrow.
     import pyarrow as pa
-    import pyarrow.compute as pc
 
     from sixmascan.formats.readers.batches import open_table
     from sixmascan.formats.readers.bed import BED, intervals, is_gff
-    from sixmascan.formats.readers.cells import distinct
+    from sixmascan.formats.readers.cells import bytes_of, cut_into_cells, distinct
 
     numbers: dict[str, int] = {}
-    chroms, starts, ends, labels, lines = [], [], [], [], []
+    # Each column grows in place. Joining its parts at the end would take twice the memory.
+    chroms, starts, ends, lines = bytearray(), bytearray(), bytearray(), bytearray()
+    labels = []
     with open_table(path) as table:
         for batch in table.batches(table.layout(BED), range(4)):
             if is_gff(batch.fields(0)):
@@ -50,21 +51,24 @@ def read_regions(path: StrPath) -> RegionTable:
             start, end = intervals(batch, path)
             names, index = distinct(batch.columns[0])
             chrom = np.array([numbers.setdefault(x, len(numbers)) for x in names], np.int32)
-            chroms.append(chrom[index])
-            starts.append(start)
-            ends.append(end)
+            chroms += chrom[index].data
+            starts += start.data
+            ends += end.data
             # A quoted name may hold a tab, which would shift the columns of a table of regions.
-            labels.append(pc.replace_substring(batch.columns[3], "\t", " "))
-            lines.append(batch.lines)
+            text, offsets = bytes_of(batch.columns[3])
+            labels.append(
+                cut_into_cells(text[: offsets[-1]].tobytes().replace(b"\t", b" "), offsets)
+            )
+            lines += batch.lines.astype(np.uint32).data
     if not chroms:
         problem = f"the file has no regions; leave out {option('bed')} to use the whole genome"
         raise InputError(path, problem)
-    chrom, start, end, line = _joined(chroms), _joined(starts), _joined(ends), _joined(lines)
-    return RegionTable(list(numbers), chrom, start, end, pa.chunked_array(labels), line, path)
-
-
-def _joined(parts: list[NDArray[Any]]) -> NDArray[Any]:
-    """Empties the list, so that only one column at a time is in memory twice."""
-    whole = np.concatenate(parts)
-    parts.clear()
-    return whole
+    return RegionTable(
+        list(numbers),
+        np.frombuffer(chroms, np.int32),
+        np.frombuffer(starts, np.int64),
+        np.frombuffer(ends, np.int64),
+        pa.chunked_array(labels),
+        np.frombuffer(lines, np.uint32),
+        path,
+    )

@@ -17,9 +17,9 @@ from numpy.typing import NDArray
 
 from sixmascan.errors import InputError, UsageError
 from sixmascan.formats.readers.regions import RegionTable, read_regions
+from sixmascan.formats.readers.rereadable import rereadable
 from sixmascan.formats.readers.sites import SiteReader, open_sites
 from sixmascan.formats.readers.sites.rows import Filters, SiteRows
-from sixmascan.formats.readers.source import open_binary
 from sixmascan.labels.measured.adenines import Adenines, names_if_lacking
 from sixmascan.labels.measured.bits import (
     Bytes,
@@ -89,13 +89,12 @@ def open_measured(
         with ExitStack() as reading:
             readers = [reading.enter_context(open_sites(path, filters)) for path in listed(sites)]
             beds = [read_regions(path) for path in listed(bed)]
-            stored = lasting.enter_context(_rereadable(genome))
+            stored = lasting.enter_context(rereadable(genome))
             plus, minus, doubted, silent = (
                 reading.enter_context(closing(FileBits())) for _ in range(4)
             )
-            with _naming(genome, stored):
-                _check_first_names(readers, beds, stored, genome)
-                adenines = Adenines(stored, plus, minus)
+            _check_first_names(readers, beds, stored, genome)
+            adenines = Adenines(stored, plus, minus)
             evidence = Evidence(adenines, doubted, silent)
             measured = named_stretches(beds, adenines, genome) if beds else None
             del beds
@@ -133,29 +132,7 @@ def _check_first_names(
             check_names(rows.names, rows.chrom, rows.line, path, known, genome)
 
 
-@contextmanager
-def _rereadable(genome: StrPath) -> Iterator[StrPath]:
-    with open_binary(genome) as source:
-        if source.size is not None and genome != "-":
-            yield genome
-            return
-        with ExitStack() as stack:
-            with needing_temporary_space():
-                copy = stack.enter_context(tempfile.NamedTemporaryFile(prefix="sixmascan-"))
-                shutil.copyfileobj(source, copy)
-                copy.flush()
-            yield copy.name
-
-
-@contextmanager
-def _naming(genome: StrPath, stored: StrPath) -> Iterator[None]:
-    """A fault in the copy of a pipe is a fault in the pipe."""
-    try:
-        yield
-    except InputError as error:
-        if error.args[0] == stored:
-            error.args = (genome, *error.args[1:])
-        raise
+_rereadable = rereadable
 
 
 def _check_counts(

@@ -6,12 +6,11 @@ byte `place // 8` is its own.
 
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sixmascan.errors import OutputError
+from sixmascan.formats.readers.rereadable import needing_temporary_space
 
 Bytes = NDArray[np.uint8]
 Places = NDArray[np.int64]
@@ -111,17 +110,6 @@ class FileBits:
             data = self.read(part)
             set_bits(data, places[rows] - 8 * part.start)
             self.write(part.start, data)
-
-
-@contextmanager
-def needing_temporary_space() -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise OutputError(
-            f"a temporary file cannot be written ({error.strerror}); set TMPDIR to a folder "
-            "that has room"
-        ) from error
 
 
 def _runs(places: Places) -> Iterator[tuple[slice, slice]]:

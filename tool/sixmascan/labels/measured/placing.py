@@ -157,7 +157,7 @@ def without_other_modifications(rows: SiteRows) -> SiteRows:
 def check_names(
     names: list[str],
     chrom: NDArray[np.int32],
-    lines: NDArray[np.int64],
+    lines: NDArray[np.integer[Any]],
     path: StrPath,
     known: list[str],
     genome: StrPath,
