@@ -6,8 +6,6 @@ files of sites are checked against that, and every label is settled before the s
 """
 
 import os
-import shutil
-import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
@@ -26,7 +24,6 @@ from sixmascan.labels.measured.bits import (
     FileBits,
     Places,
     get_bits,
-    needing_temporary_space,
     places_of,
     slabs,
 )
