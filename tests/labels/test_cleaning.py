@@ -4,6 +4,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
+from helpers import reverse_complement
 from labelled_data import as_windows, texts
 from sixmascan.labels.windows import among, clean, read_fasta_pair
 
@@ -19,18 +20,25 @@ KINDS = [
     window("T", "G"),
     "ACGT",
     window("A") + "A",
+    "T" + window("C") + "T",
+    reverse_complement(window("G")),
 ]
 
 
 @given(st.lists(st.tuples(st.sampled_from(KINDS), st.booleans()), max_size=12))
 def test_cleaning_follows_the_paper_and_accounts_for_every_window(rows):
-    plain = [(text.upper().replace("R", "N"), label) for text, label in rows]
+    plain = []
+    for text, label in rows:
+        text = (text[1:-1] if len(text) == 43 else text).upper().replace("R", "N")
+        plain.append((reverse_complement(text) if text[20:21] == "T" else text, label))
     kept, dropped = [], Counter()
     for text, label in plain:
-        if len(text) != 41:
-            dropped["not 41 bases long"] += 1
+        if len(text) < 41:
+            dropped["shorter than 41 bases"] += 1
+        elif len(text) == 42:
+            dropped["of even length"] += 1
         elif text[20] != "A":
-            dropped["without A at the centre"] += 1
+            dropped["without A or T at the centre"] += 1
         elif (text, not label) in plain:
             dropped["with both labels"] += 1
         elif (text, label) in kept:
@@ -50,7 +58,7 @@ def test_fasta_windows_may_share_a_name_and_be_wrapped(tmp_path):
     assert texts(labelled.windows) == [window("A"), window("G")]
     assert labelled.describe() == (
         "p.fa and n.fa: 1 positive and 1 negative windows; "
-        "dropped 1 not 41 bases long, 1 with an unknown base"
+        "dropped 1 shorter than 41 bases, 1 with an unknown base"
     )
 
 

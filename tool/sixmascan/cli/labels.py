@@ -34,8 +34,9 @@ class _InOrder(argparse.Action):
         args.labels = [*args.labels, (self.option_strings[0].removeprefix("--"), path)]
 
 
-def add_label_arguments(parser: argparse.ArgumentParser, title: str) -> None:
-    add = parser.add_argument_group(title).add_argument
+def add_label_arguments(parser: argparse.ArgumentParser, title: str) -> argparse._ArgumentGroup:
+    group = parser.add_argument_group(title)
+    add = group.add_argument
     for keyword, (metavar, help_) in _OPTIONS.items():
         add(f"--{keyword}", dest="labels", action=_InOrder, default=[], metavar=metavar, help=help_)
     add(
@@ -50,6 +51,7 @@ def add_label_arguments(parser: argparse.ArgumentParser, title: str) -> None:
         metavar="F",
         help=f"the methylated share of reads that a site needs, 0 to 1 (default: {MIN_FRACTION})",
     )
+    return group
 
 
 def label_keywords(args: argparse.Namespace) -> dict[str, Any]:

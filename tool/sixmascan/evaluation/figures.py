@@ -26,6 +26,8 @@ class Evaluation:
     cut: int = BALANCED_CUT  # the model's default cut, in millionths
     negatives: Negatives = Negatives.WINDOWS
     estimated: bool = False  # the counts were scaled up from a sample, so they give no intervals
+    seen: float | None = None  # the share of the positives that the model was trained on
+    unseen: Figures | None = None  # from `unseen_figures`, if some were seen and some were not
 
     def as_json(self) -> Figures:
         """A figure that these labels cannot give is None."""
@@ -35,6 +37,7 @@ class Evaluation:
             "negatives_from": self.negatives.value,
             "positives": ranking.positives,
             "negatives": ranking.negatives,
+            "seen_in_training": self.seen,
             "cut": BALANCED_CUT / SCALE,
             **paper_metrics(ranking),
         }
@@ -60,7 +63,21 @@ class Evaluation:
             ]
         if not self.estimated:
             figures["intervals"] = _intervals(figures, ranking)
+        if self.unseen:
+            figures["unseen"] = self.unseen
         return figures
+
+
+def unseen_figures(ranking: Ranking, cut: int) -> Figures:
+    """Of a ranking without the sites that were trained on. They hold at any prevalence."""
+    shares = {"sn": ranking.at_cut(BALANCED_CUT)["sn"], "recall": ranking.at_cut(cut)["sn"]}
+    intervals = {key: wilson(share, ranking.positives) for key, share in shares.items()}
+    return {
+        "positives": ranking.positives,
+        **shares,
+        "auc": ranking.auc(),
+        "intervals": {**intervals, "auc": auc_interval(ranking)},
+    }
 
 
 def _intervals(figures: Figures, ranking: Ranking) -> Figures:

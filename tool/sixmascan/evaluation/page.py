@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from sixmascan.evaluation.figures import Evaluation, Negatives
-from sixmascan.evaluation.metrics import BALANCED_CUT
-from sixmascan.evaluation.wording import accuracy_tables, printed, printed_interval
+from sixmascan.evaluation.figures import Evaluation, Figures, Negatives
+from sixmascan.evaluation.metrics import BALANCED_CUT, Ranking
+from sixmascan.evaluation.wording import printed, printed_interval, side_by_side
 from sixmascan.report.logos import Shap
-from sixmascan.report.model import Assessment, Counts, ModelPage, Performance
+from sixmascan.report.model import Assessment, Counts, Curves, ModelPage
 
 _POINTS = 2000  # along each axis of a curve, which is several to a pixel
 
@@ -31,8 +31,9 @@ def accuracy_page(
         on_windows = first.negatives is Negatives.WINDOWS
         assessment = Assessment(
             first.on,
+            _tables([x.as_json() for x in evaluations.values()]),
             [
-                _performance(name, x, BALANCED_CUT if on_windows else x.cut)
+                _curves(name, x.ranking, BALANCED_CUT if on_windows else x.cut)
                 for name, x in evaluations.items()
             ],
             marked_cut="a cut of 0.5" if on_windows else "the model's default cut",
@@ -42,15 +43,19 @@ def accuracy_page(
     return page.html()
 
 
-def _performance(name: str, evaluation: Evaluation, cut: int) -> Performance:
-    figures = {
+def _tables(models: Sequence[Figures]) -> dict[str, dict[str, list[tuple[str, str]]]]:
+    return {
         _capital(title): {
-            _capital(label): (printed(label, x.value), printed_interval(x))
-            for label, x in group.items()
+            _capital(name): [
+                (printed(name, x.value), printed_interval(x)) if x else ("NA", "") for x in figures
+            ]
+            for name, figures in group.items()
         }
-        for title, group in accuracy_tables(evaluation.as_json()).items()
+        for title, group in side_by_side(models).items()
     }
-    ranking = evaluation.ranking
+
+
+def _curves(name: str, ranking: Ranking, cut: int) -> Curves:
     # A genome gives up to a million points. Those that a plot can tell apart are enough.
     marked = int(np.count_nonzero(ranking.cuts[1:] >= cut))
     by_recall = np.searchsorted(ranking.true, np.linspace(0, ranking.positives, _POINTS))
@@ -59,7 +64,7 @@ def _performance(name: str, evaluation: Evaluation, cut: int) -> Performance:
     ends = [marked, len(ranking.cuts) - 1]
     points = np.unique(np.concatenate([by_recall, by_recall - 1, by_rate, ends]).clip(0, ends[1]))
     place = int(np.searchsorted(points, marked))
-    return Performance(name, figures, ranking.true[points], ranking.false[points], place)
+    return Curves(name, ranking.true[points], ranking.false[points], place)
 
 
 def _capital(text: str) -> str:

@@ -14,6 +14,7 @@ _SECOND_LAYERS = {Linear: "linear", Rbf: "RBF SVM", Boosted: "LightGBM", Vote: "
 _HEADING_WIDTH = 14
 
 AT_DEFAULT_CUT = "at the default cut"
+_SEEN_WORTH_A_WARNING = 0.01  # the record of training sites errs on 0.05% of other windows
 _ABBREVIATIONS = ("sn", "sp", "acc", "mcc", "auc")
 
 
@@ -37,6 +38,21 @@ def accuracy_tables(figures: Figures) -> dict[str, dict[str, Figure]]:
         # Precision among chosen negatives says nothing about a genome, which this cut is for.
         keys = ("recall", "sp") if "sp" in called else ("recall", "precision", "calls")
         tables[AT_DEFAULT_CUT] = _named(called, intervals.get("default_cut", {}), "cut", *keys)
+    if unseen := figures.get("unseen"):
+        group = _named(unseen, unseen["intervals"], "positives", "sn", "auc", "recall")
+        group["default recall"] = group.pop("recall")
+        tables["sites not seen in training"] = group
+    return tables
+
+
+def side_by_side(models: Sequence[Figures]) -> dict[str, dict[str, list[Figure | None]]]:
+    """As `accuracy_tables`, with each figure for every model that has it."""
+    tables: dict[str, dict[str, list[Figure | None]]] = {}
+    for number, figures in enumerate(models):
+        for title, group in accuracy_tables(figures).items():
+            for name, figure in group.items():
+                row = tables.setdefault(title, {}).setdefault(name, [None] * len(models))
+                row[number] = figure
     return tables
 
 
@@ -80,6 +96,43 @@ def accuracy_lines(figures: Figures) -> list[str]:
             + "  ".join(f"{name} {printed(name, x.value)}" for name, x in group.items())
             for title, group in tables.items()
         ),
+    ]
+
+
+def seen_in_words(share: float | None) -> str:
+    return "unknown" if share is None else f"{share:.1%} of the sites"
+
+
+def seen_warning(model: str, share: float | None) -> str | None:
+    if share is None or share < _SEEN_WORTH_A_WARNING:
+        return None
+    return (
+        f"Model {model} was trained on {share:.1%} of these sites, so these figures flatter it. "
+        "Quote figures only for sites that it has not seen."
+    )
+
+
+def full_lines(models: Sequence[Figures]) -> list[str]:
+    """What `evaluate` prints: a line for each figure, and a column for each model."""
+    names = [_printable(x["model"]) for x in models]
+    rows = [["seen in training:", "", *(seen_in_words(x["seen_in_training"]) for x in models)]]
+    if len(models) > 1:
+        rows.insert(0, ["", "", *names])
+    for title, group in side_by_side(models).items():
+        for number, (name, figures) in enumerate(group.items()):
+            cells = [
+                f"{printed(name, x.value)} {printed_interval(x)}" if x else "" for x in figures
+            ]
+            rows.append(["" if number else f"{title}:", name, *cells])
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return [
+        f"model{'s' * (len(names) > 1)} {', '.join(names)} {labels_in_words(models[0])}",
+        *(
+            f"  {title:{widths[0]}} {name:>{widths[1]}} "
+            + "   ".join(map(str.ljust, cells, widths[2:])).rstrip()
+            for title, name, *cells in rows
+        ),
+        "  Brackets hold 95% confidence intervals.",
     ]
 
 

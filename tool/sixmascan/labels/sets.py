@@ -56,6 +56,19 @@ class SiteFile:
         return [self.genome, self.sites, *listed(self.bed)]
 
 
+@dataclass(frozen=True)
+class RankedWindows:
+    """Positive windows, to be ranked among the adenines of a genome, or of its part in `bed`."""
+
+    positives: StrPath
+    background: StrPath
+    bed: StrPath | None = None
+
+    @property
+    def paths(self) -> list[StrPath]:
+        return [self.positives, self.background, *listed(self.bed)]
+
+
 LabelSet = WindowPair | WindowFile | SiteFile
 
 
@@ -93,6 +106,26 @@ def label_sets(
     return sets
 
 
+def ranked_windows(
+    background: StrPath, positives: Paths, bed: Paths = None, **others: object
+) -> RankedWindows:
+    """`others` are the remaining keywords of `label_sets`, which must be unset."""
+    for keyword, value in others.items():
+        if value not in (None, [], ()):
+            raise UsageError(
+                f"{option('background')} goes with {option('positives')}, not with "
+                f"{option(keyword)}; leave one of them out"
+            )
+    if len(listed(positives)) != 1 or len(listed(bed)) > 1:
+        raise UsageError(
+            f"{option('background')} needs one {option('positives')}, and takes at most one "
+            f"{option('bed')}"
+        )
+    ranked = RankedWindows(listed(positives)[0], background, *listed(bed))
+    check_inputs(ranked.paths)
+    return ranked
+
+
 def listed(paths: Paths) -> list[StrPath]:
     """A keyword's value as a list, whether it is one path, several or none."""
     if paths is None:
@@ -100,8 +133,17 @@ def listed(paths: Paths) -> list[StrPath]:
     return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
 
 
-def paths_of(sets: Iterable[LabelSet]) -> list[StrPath]:
-    return [path for labels in sets for path in labels.paths]
+def paths_of(sets: Iterable[LabelSet | RankedWindows]) -> list[StrPath]:
+    """Every file that will be read. Replicates share one reading of their genome and BED file."""
+    shared: list[StrPath] = []
+    own: list[StrPath] = []
+    for labels in sets:
+        if isinstance(labels, SiteFile):
+            own.append(labels.sites)
+            shared += [x for x in (labels.genome, *listed(labels.bed)) if x not in shared]
+        else:
+            own += labels.paths
+    return [*shared, *own]
 
 
 def check_inputs(paths: Iterable[StrPath]) -> None:

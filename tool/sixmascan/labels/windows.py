@@ -1,6 +1,5 @@
 """Labelled windows, cleaned as i6mA-vote cleans them."""
 
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -8,13 +7,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sixmascan.errors import InputError
-from sixmascan.formats.readers.genome import read_records
-from sixmascan.formats.readers.labels import read_labels
+from sixmascan.formats.readers.cells import cut_into_cells
 from sixmascan.labels.sets import WindowFile, WindowPair
-from sixmascan.model.encodings import Windows, base_codes
-from sixmascan.terms import BASES, FLANK, WIDTH, StrPath
+from sixmascan.labels.window_files import read_labelled_records
+from sixmascan.packed import Letters
+from sixmascan.scanning.centring import FAULTS_IN_WORDS, Centred, Fault, centre
+from sixmascan.scanning.centring import counted as counted
+from sixmascan.terms import WIDTH, StrPath
 
-_LETTERS = np.frombuffer(f"{BASES}N".encode(), np.uint8)
+WINDOW_RULE = f"each of {WIDTH} bases with A at the centre"
+
+Marks = NDArray[np.bool_]
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,9 +25,10 @@ class Labelled:
     """Distinct windows with A at the centre, and what was dropped to get them."""
 
     source: str
-    windows: Windows
+    windows: Letters
     labels: NDArray[np.bool_]  # True for 6mA
     dropped: dict[str, int] = field(default_factory=dict)  # windows, by the reason
+    changed: dict[str, int] = field(default_factory=dict)  # kept, but not just as they were given
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -39,14 +43,15 @@ class Labelled:
 
     def scorable(self) -> "Labelled":
         """Without the windows that a scan would skip."""
-        return self.drop(~all_known(self.windows), "with an unknown base")
+        return self.drop(~all_known(self.windows), FAULTS_IN_WORDS[Fault.UNKNOWN_BASE])
 
     def describe(self) -> str:
         positives = int(self.labels.sum())
         kept = (
             f"{self.source}: {positives:,} positive and {len(self) - positives:,} negative windows"
         )
-        return kept + (f"; dropped {counted(self.dropped)}" if self.dropped else "")
+        changed = f"; {counted(self.changed)}" if self.changed else ""
+        return kept + changed + (f"; dropped {counted(self.dropped)}" if self.dropped else "")
 
     def require_both_labels(self) -> None:
         if self.labels.all() or not self.labels.any():
@@ -54,23 +59,16 @@ class Labelled:
             raise InputError(self.source, f"{problem}; both kinds are needed, {WINDOW_RULE}")
 
 
-WINDOW_RULE = f"each of {WIDTH} bases with A at the centre"
-
-
-def counted(counts: dict[str, int]) -> str:
-    return ", ".join(f"{count:,} {what}" for what, count in counts.items())
-
-
-def all_known(windows: Windows) -> NDArray[np.bool_]:
+def all_known(windows: Letters) -> NDArray[np.bool_]:
     return (windows != ord("N")).all(axis=1)
 
 
-def keys(windows: Windows) -> NDArray[np.bytes_]:
+def keys(windows: Letters) -> NDArray[np.bytes_]:
     """Each window as one value, for numpy's set operations."""
     return np.ascontiguousarray(windows).view(f"S{WIDTH}").ravel()
 
 
-def among(windows: Windows, others: Windows) -> NDArray[np.bool_]:
+def among(windows: Letters, others: Letters) -> NDArray[np.bool_]:
     """Which of the windows are also among the others?"""
     known, asked = np.sort(keys(others)), keys(windows)
     if not len(known):
@@ -78,7 +76,7 @@ def among(windows: Windows, others: Windows) -> NDArray[np.bool_]:
     return known.take(np.searchsorted(known, asked), mode="clip") == asked
 
 
-def redundant(windows: Windows, labels: NDArray[np.bool_]) -> dict[str, NDArray[np.bool_]]:
+def redundant(windows: Letters, labels: NDArray[np.bool_]) -> dict[str, NDArray[np.bool_]]:
     """The windows that carry both labels, and all but the first copy of each of the others."""
     _, firsts, kinds = np.unique(keys(windows), return_index=True, return_inverse=True)
     positives = np.bincount(kinds, labels)
@@ -87,38 +85,41 @@ def redundant(windows: Windows, labels: NDArray[np.bool_]) -> dict[str, NDArray[
     return {"with both labels": conflicting, "repeated": repeated & ~conflicting}
 
 
-def clean(source: str, sequences: Sequence[bytes], labels: NDArray[np.bool_]) -> Labelled:
-    fits = np.array([len(sequence) == WIDTH for sequence in sequences], bool)
-    text = b"".join(sequence for sequence in sequences if len(sequence) == WIDTH).upper()
-    windows = _LETTERS[base_codes(np.frombuffer(text, np.uint8).reshape(-1, WIDTH))]
-    dropped = {} if fits.all() else {f"not {WIDTH} bases long": int((~fits).sum())}
-    labelled = Labelled(source, windows, labels[fits], dropped)
-    labelled = labelled.drop(windows[:, FLANK] != ord("A"), "without A at the centre")
-    kept = np.ones(len(labelled), bool)
-    for reason, rows in redundant(labelled.windows, labelled.labels).items():
-        labelled = labelled.drop(rows[kept], reason)
-        kept &= ~rows
-    return labelled
+def left_out(centred: Centred, labels: Marks) -> dict[str, Marks]:
+    """The records that cleaning drops, each under one reason. Unknown bases are no reason."""
+    reasons = {
+        words: centred.faults == fault
+        for fault, words in reversed(FAULTS_IN_WORDS.items())
+        if fault > Fault.UNKNOWN_BASE
+    }
+    fit = centred.faults <= Fault.UNKNOWN_BASE
+    for reason, rows in redundant(centred.windows[fit], labels[fit]).items():
+        reasons[reason] = np.zeros(len(labels), bool)
+        reasons[reason][fit] = rows
+    return reasons
+
+
+def cleaned(source: str, centred: Centred, labels: Marks, reasons: dict[str, Marks]) -> Labelled:
+    kept = ~np.logical_or.reduce(list(reasons.values()))
+    dropped = {reason: int(rows.sum()) for reason, rows in reasons.items() if rows.any()}
+    return Labelled(source, centred.windows[kept], labels[kept], dropped, centred.changes(kept))
+
+
+def clean(source: str, sequences: Sequence[bytes], labels: Marks) -> Labelled:
+    centred = centre(cut_into_cells(b"".join(sequences), np.cumsum([0, *map(len, sequences)])))
+    return cleaned(source, centred, labels, left_out(centred, labels))
 
 
 def read_labelled(files: WindowPair | WindowFile) -> Labelled:
-    if isinstance(files, WindowPair):
-        return read_fasta_pair(files.positives, files.negatives)
-    return read_table(files.path)
+    records = read_labelled_records(files)
+    source, centred, labels = records.source, records.centred, records.labels
+    del records  # the names take as much memory as the windows
+    return cleaned(source, centred, labels, left_out(centred, labels))
 
 
 def read_fasta_pair(positives: StrPath, negatives: StrPath) -> Labelled:
-    # Sets of windows often give every record the same name.
-    sets = [
-        [bases.tobytes() for _, bases in read_records(path, unique_names=False)]
-        for path in (positives, negatives)
-    ]
-    labels = np.repeat([True, False], [len(sequences) for sequences in sets])
-    source = f"{os.path.basename(positives)} and {os.path.basename(negatives)}"
-    return clean(source, sets[0] + sets[1], labels)
+    return read_labelled(WindowPair(positives, negatives))
 
 
 def read_table(path: StrPath) -> Labelled:
-    table = read_labels(path)
-    sequences = [sequence.encode() for sequence in table.sequences]
-    return clean(os.path.basename(path), sequences, table.labels)
+    return read_labelled(WindowFile(path))

@@ -44,12 +44,10 @@ Counts = NDArray[np.int64]
 
 
 @dataclass(frozen=True, eq=False)
-class Performance:
-    """How one model did."""
+class Curves:
+    """Of one model."""
 
     model: str
-    # Under headings, each figure and its interval as text: {"All cuts": {"AUC": ("0.96", "")}}.
-    figures: Mapping[str, Mapping[str, tuple[str, str]]]
     # The points of the curves: the positives and the negatives that reach ever lower cuts.
     true: Counts
     false: Counts
@@ -61,7 +59,9 @@ class Assessment:
     """How some models did on the same labels."""
 
     on: str
-    models: Sequence[Performance]
+    # Under a heading and a figure's name, each model's value and its interval, as text.
+    tables: Mapping[str, Mapping[str, Sequence[tuple[str, str]]]]
+    models: Sequence[Curves]
     marked_cut: str  # in words
     has_precision: bool  # False if the negatives may hold sites
 
@@ -97,7 +97,7 @@ def _square(x: Axis, y_label: str) -> Plot:
     return Plot(x, axis(y_label, 0, 1), PAGE_WIDTH // 2 - 10, 380)
 
 
-def _roc(models: list[tuple[str, Performance]]) -> Plot:
+def _roc(models: list[tuple[str, Curves]]) -> Plot:
     positives, negatives = models[0][1].true[-1], models[0][1].false[-1]
     x = axis("False-positive rate (1 \u2212 SP)", 0, 1)
     is_logarithmic = positives < _RARE * (positives + negatives)
@@ -116,7 +116,7 @@ def _roc(models: list[tuple[str, Performance]]) -> Plot:
     return plot
 
 
-def _precision(models: list[tuple[str, Performance]]) -> Plot:
+def _precision(models: list[tuple[str, Curves]]) -> Plot:
     positives, negatives = models[0][1].true[-1], models[0][1].false[-1]
     plot = _square(axis("Recall (SN)", 0, 1), "Precision")
     plot.line([0, 1], positives / (positives + negatives), GREY, 1.5, dashed=True)

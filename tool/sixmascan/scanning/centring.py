@@ -31,14 +31,14 @@ class Fault(IntEnum):
 FAULTS_IN_WORDS = {
     Fault.UNKNOWN_BASE: "with an unknown base",
     Fault.NO_ADENINE: "without A or T at the centre",
-    Fault.EVEN: "of even length, so with no centre",
+    Fault.EVEN: "of even length",
     Fault.SHORT: f"shorter than {WIDTH} bases",
-    Fault.RNA: "with U, which is RNA",
+    Fault.RNA: "of RNA",
     Fault.NO_DNA: "with a character that is no base",
 }
 TRIMMED, TURNED = (
     f"cut to their middle {WIDTH} bases",
-    "with T at the centre, taken on the other strand",
+    "taken on the other strand for a T at the centre",
 )
 WINDOW_RULE = f"a window needs {WIDTH} known bases with A at the centre"
 

@@ -80,7 +80,7 @@ def _fasta(table: Table) -> Iterator[Records]:
         raise InputError(table.path, problem, number)
     # The last record of a block may go on in the next, so its lines wait for that one.
     numbers, lines = np.empty(0, np.int64), cut_into_cells(b"", np.zeros(1, np.int32))
-    for more_numbers, more_lines in table._blocks:
+    for more_numbers, more_lines in table.line_blocks():
         numbers = np.concatenate([numbers, more_numbers])
         lines = pa.concat_arrays([lines, pc.ascii_trim_whitespace(more_lines)])
         last = _headers(lines)[-1]
