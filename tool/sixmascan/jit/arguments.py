@@ -34,6 +34,13 @@ ListOfInt64s = Annotated[Pointers, I64]
 
 Writer = Callable[..., Value | None]  # a function that writes a kernel
 
+_BUFFER = ctypes.c_char * 0
+_ELEMENT_OF_DTYPE = {
+    np.dtype(f"{kind}{element.bits // 8}"): element
+    for element in (I8, I16, I32, I64, F32, F64)
+    for kind in ("iu" if element.kind == "i" else "f")
+}
+
 
 class Parameter(NamedTuple):
     form: type  # Value, Pointer or Pointers
@@ -59,35 +66,34 @@ class Arguments:
             raise TypeError(f"{write.__name__} takes {list(parameters)}, not {list(values)}")
         self._alive: list[object] = [values]
         words = []
-        for name, parameter in parameters.items():
-            try:
-                words.append(self._word(values[name], *parameter))
-            except TypeError as error:
-                raise TypeError(f"{name} of {write.__name__}: {error}") from None
-        self.address = self._store(words)
+        try:
+            for name, (form, element) in parameters.items():
+                value = values[name]
+                if form is Pointer:
+                    words.append(_address(value, element))
+                elif form is Pointers:
+                    words.append(self._stored([_address(array, element) for array in value]))
+                elif element.kind == "i":
+                    words.append(operator.index(value))
+                else:
+                    words.append(int.from_bytes(struct.pack("<d", float(value)), "little"))
+        except TypeError as error:
+            raise TypeError(f"{name} of {write.__name__}: {error}") from None
+        self.address = self._stored(words)
 
-    def _word(self, value: Any, form: type, element: Type) -> int:
-        if form is Pointer:
-            return _address(value, element)
-        if form is Pointers:
-            return self._store([_address(array, element) for array in value])
-        if element.kind == "i":
-            return operator.index(value)
-        return int.from_bytes(struct.pack("<d", float(value)), "little")
-
-    def _store(self, words: list[int]) -> int:
+    def _stored(self, words: list[int]) -> int:
         stored = (ctypes.c_uint64 * len(words))(*words)
         self._alive.append(stored)
         return ctypes.addressof(stored)
 
 
 def _address(array: object, element: Type) -> int:
-    if not (isinstance(array, np.ndarray) and array.flags.c_contiguous):
+    if not (isinstance(array, np.ndarray) and (flags := array.flags).c_contiguous):
         raise TypeError("it is not a contiguous array")
-    kinds = "iu" if element.kind == "i" else "f"
-    if array.dtype.kind not in kinds or 8 * array.itemsize != element.bits:
+    if _ELEMENT_OF_DTYPE.get(array.dtype) != element:
         raise TypeError(f"it holds {array.dtype}, not {element}")
-    return array.ctypes.data
+    # The first way is five times as quick, but ctypes offers it only for what can be written.
+    return ctypes.addressof(_BUFFER.from_buffer(array)) if flags.writeable else array.ctypes.data
 
 
 def received(write: Writer, words: Pointer) -> dict[str, Value | Pointer | Pointers]:

@@ -29,28 +29,26 @@ class Call:
 
     def __init__(self, write: Writer, /, *settings: Hashable, **arguments: Any) -> None:
         self.arguments = Arguments(write, arguments)
-        cpu = current_cpu()
-        with _compiling:
-            self.address = _compiled(cpu, write, settings)
+        self.address = _compiled(current_cpu(), write, settings)
 
 
 def run(write: Writer, /, *settings: Hashable, **arguments: Any) -> int:
     """Run a kernel, without Python's lock, and give the integer that it returns."""
-    call = Call(write, *settings, **arguments)
-    return _FUNCTION(call.address)(call.arguments.address, None)
+    packed = Arguments(write, arguments)
+    return _FUNCTION(_compiled(current_cpu(), write, settings))(packed.address, None)
 
 
 def current_cpu() -> Cpu:
     """The fastest path that this machine can run, unless SIXMASCAN_CPU names another."""
-    with _compiling:
-        return _cpu_named(os.environ.get("SIXMASCAN_CPU", ""))
+    return _cpu_named(os.environ.get("SIXMASCAN_CPU", ""))
 
 
 @cache
 def _cpu_named(name: str) -> Cpu:
-    from sixmascan.jit.backend import usable_cpus
+    with _compiling:
+        from sixmascan.jit.backend import usable_cpus
 
-    usable = usable_cpus()
+        usable = usable_cpus()
     if name and name not in usable:
         raise UsageError(f"SIXMASCAN_CPU is {name!r}; here it can be {', '.join(usable)}")
     return CPUS[name or usable[0]]
@@ -58,6 +56,8 @@ def _cpu_named(name: str) -> Cpu:
 
 @cache
 def _compiled(cpu: Cpu, write: Writer, settings: tuple[Hashable, ...]) -> int:
-    from sixmascan.jit.backend import load
+    """The kernel's address. Two threads that ask at once may each compile it, which is harmless."""
+    with _compiling:
+        from sixmascan.jit.backend import load
 
-    return load(written(f"{write.__name__}_{next(_numbers)}", cpu, write, settings), cpu)
+        return load(written(f"{write.__name__}_{next(_numbers)}", cpu, write, settings), cpu)
