@@ -8,10 +8,10 @@ from sixmascan.formats.writers.rows import RowWriter
 from sixmascan.formats.writers.text import tsv_cell
 from sixmascan.results import Pieces, Sites
 
-near_a_power = st.builds(lambda n, d: max(10**n + d, 0), st.integers(0, 13), st.integers(-3, 0))
+near_a_power = st.builds(lambda n, d: max(10**n + d, 0), st.integers(0, 11), st.integers(-3, 0))
 pieces = st.tuples(
     st.text(st.characters(min_codepoint=33, codec="utf-8"), min_size=1, max_size=70),
-    near_a_power | st.integers(0, 10**8) | st.integers(0, 10**13),
+    near_a_power | st.integers(0, 10**8) | st.integers(0, 10**11),
     st.lists(st.tuples(st.integers(0, 10**6), *[st.integers(0, 2**64 - 1)] * 2), max_size=4),
 )
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from sixmascan.engine import answers, cascades, links, network, rbf, sites, stages, trees
+from sixmascan.engine import answers, bits, cascades, links, network, rbf, sites, stages, trees
 from sixmascan.engine.leaves import TableForm
 from sixmascan.formats.readers import fasta
 from sixmascan.formats.writers import rows
@@ -15,11 +15,10 @@ KERNELS = [
     (fasta._parse_text,),
     (sites._mark_bases,),
     (sites._mark_sites,),
-    (sites._list_centres,),
+    (bits._set_bits,),
     (sites._cut_windows,),
     (stages._run_on_chosen,),
     (stages._run_on_every_base,),
-    (stages._choose,),
     (cascades._apply_scale,),
     (answers._answer_tallies, 5),
     (answers._answer_thresholds,),

@@ -1,7 +1,10 @@
 """Operations on bits that several kernels share."""
 
 import numpy as np
+from numpy.typing import NDArray
 
+from sixmascan.jit.arguments import Bytes, Int32s, Integer
+from sixmascan.jit.compiler import run
 from sixmascan.jit.kernel import Kernel
 from sixmascan.jit.values import I8, I32, I64, Pointer, Value
 from sixmascan.terms import FLANK
@@ -9,6 +12,21 @@ from sixmascan.terms import FLANK
 # For each byte, the places of its ones, and then those of its zeros.
 PLACES = np.argsort(~np.arange(256)[:, None] >> np.arange(8) & 1, kind="stable").astype(np.uint8)
 SPARE = 8  # `list_set_bits` may write so many numbers past the end of its list
+
+
+def set_bits(bits: NDArray[np.uint8], most: int, first: int = 0) -> NDArray[np.int32]:
+    """`first` plus the place of each 1, of which there are at most so many."""
+    found = np.empty(most + SPARE, np.int32)
+    return found[
+        : run(_set_bits, places=PLACES, bits=bits, size=len(bits), first=first, found=found)
+    ]
+
+
+def _set_bits(
+    k: Kernel, *, places: Bytes, bits: Bytes, size: Integer, first: Integer, found: Int32s
+) -> Value:
+    k.hot = True
+    return list_set_bits(k, places, bits, size, first, found)
 
 
 def list_set_bits(

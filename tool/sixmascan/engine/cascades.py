@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from sixmascan.engine.sites import Search
 from sixmascan.engine.stages import Candidates, Indexes, Stage
 from sixmascan.engine.trees import sum_forest
-from sixmascan.jit.arguments import Double, Doubles, Floats, Int32s, Integer
+from sixmascan.jit.arguments import Double, Floats, Int32s, Int64s, Integer
 from sixmascan.jit.compiler import run
 from sixmascan.jit.kernel import Kernel
 from sixmascan.jit.values import F64, I32, I64
@@ -18,6 +18,8 @@ from sixmascan.terms import BASE_QUESTIONS, SCALE
 # What a stage costs besides its trees, counted in trees: for each base that it sweeps, and for each
 # window that it cuts out.
 _TREES_PER_BASE, _TREES_PER_WINDOW = 10, 70
+# Bits after the binary point, of a place between two of the scale's points and of a millionth.
+_PLACE_BITS, _SCORE_BITS = 26, 12
 
 
 class CascadeScorer:
@@ -30,7 +32,9 @@ class CascadeScorer:
         self._entries = [*entries, math.inf]
         self._first_trees = model.stages[0].forest.trees
         self._scale = model.scale
-        self._millionths = model.scale.scores.astype(np.float64) * SCALE
+        scores = model.scale.scores.astype(np.float64)
+        # The last comes twice, so that every point has one after it.
+        self._points = np.rint(np.append(scores, scores[-1]) * (SCALE << _SCORE_BITS)).astype("i8")
 
     def score_search(self, search: Search, cut: int) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
         if search.count and not self._is_worth_sweeping(search):
@@ -60,7 +64,7 @@ class CascadeScorer:
 
     def _least_margin(self, cut: int) -> float:
         """No lower margin reaches the cut: it is that of the scale's last point well below it."""
-        below = int(self._millionths.searchsorted(cut - 1))
+        below = int(self._points.searchsorted(cut - 1 << _SCORE_BITS))
         if not below:
             return -math.inf
         return -_rounded_up(-self._scale.lowest_margin - self._scale.step * (below - 1))
@@ -70,15 +74,15 @@ class CascadeScorer:
     ) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
         centres, margins = sites.centres, sites.totals
         if least > -math.inf:
-            chosen = np.flatnonzero(margins >= np.float32(least))
+            chosen = (margins >= np.float32(least)).nonzero()[0]
             centres, margins = centres[chosen], margins[chosen]
         millionths = np.empty(len(margins), np.int32)
         run(
             _apply_scale,
             lowest=self._scale.lowest_margin,
-            per_margin=1 / self._scale.step,
-            points=self._millionths,
-            last=len(self._millionths) - 1,
+            per_margin=2**_PLACE_BITS / self._scale.step,
+            points=self._points,
+            last=len(self._scale.scores) - 1 << _PLACE_BITS,
             margins=margins,
             count=len(margins),
             millionths=millionths,
@@ -97,17 +101,16 @@ def _apply_scale(
     *,
     lowest: Double,
     per_margin: Double,
-    points: Doubles,
-    last: Integer,
+    last: Double,
+    points: Int64s,
     margins: Floats,
     count: Integer,
     millionths: Int32s,
 ) -> None:
-    """Join the points with straight lines, and round to the nearest."""
+    """Join the scale's points with straight lines, and round to the nearest millionth."""
     k.hot = True
-    end = last.to(F64)
     with k.loop(0, count) as i:
-        place = ((margins[i].to(F64) - lowest) * per_margin).at_least(0).at_most(end)
-        point = place.to(I64).at_most(last - 1)
-        rise = points[point + 1] - points[point]
-        millionths[i] = (points[point] + rise * (place - point.to(F64)) + 0.5).to(I32)
+        place = ((margins[i].to(F64) - lowest) * per_margin).at_least(0).at_most(last).to(I64)
+        point, beyond = points + (place >> _PLACE_BITS), place & (1 << _PLACE_BITS) - 1
+        score = point[0] + ((point[1] - point[0]) * beyond >> _PLACE_BITS)
+        millionths[i] = (score + (1 << _SCORE_BITS - 1) >> _SCORE_BITS).to(I32)

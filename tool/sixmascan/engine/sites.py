@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from sixmascan.engine.bits import PLACES, SPARE, list_set_bits, window_bits
+from sixmascan.engine.bits import set_bits, window_bits
 from sixmascan.jit.arguments import Bytes, Int32s, Int64s, Integer
 from sixmascan.jit.compiler import run
 from sixmascan.jit.cpu import LARGEST_BATCH
@@ -55,9 +55,7 @@ class Search:
     @property
     def centres(self) -> NDArray[np.int32]:
         if self._centres is None:
-            centres = np.empty(self.count + SPARE, np.int32)
-            run(_list_centres, places=PLACES, starts=self.starts, size=self.size, centres=centres)
-            self._centres = centres[: self.count]
+            self._centres = set_bits(self.starts.view(np.uint8), self.count, first=FLANK)
         return self._centres
 
     @property
@@ -67,8 +65,14 @@ class Search:
 
 def windows_at(bits: BaseBits, centres: NDArray[np.int32]) -> Packed:
     windows = np.empty((2, len(centres)), np.uint64)
-    for source, target in zip(bits, windows, strict=True):
-        run(_cut_windows, bits=source, centres=centres, count=len(centres), windows=target)
+    run(
+        _cut_windows,
+        bits=bits,
+        words=bits.shape[1],
+        centres=centres,
+        count=len(centres),
+        windows=windows,
+    )
     return windows
 
 
@@ -157,18 +161,16 @@ def _anywhere_in_window(mask: Value) -> Value:
     return mask.to(I64)
 
 
-def _list_centres(
-    k: Kernel, *, places: Bytes, starts: Int64s, size: Integer, centres: Int32s
+def _cut_windows(
+    k: Kernel, *, bits: Int64s, words: Integer, centres: Int32s, count: Integer, windows: Int64s
 ) -> None:
     k.hot = True
-    list_set_bits(k, places, starts, size >> 3, k.constant(I64, FLANK), centres)
-
-
-def _cut_windows(
-    k: Kernel, *, bits: Int64s, centres: Int32s, count: Integer, windows: Int64s
-) -> None:
     with k.loop(0, count) as i:
-        windows[i] = window_bits(bits, centres[i])
+        centre = centres[i]
+        windows[i], windows[count + i] = (
+            window_bits(bits, centre),
+            window_bits(bits + words, centre),
+        )
 
 
 def whole_windows(windows: NDArray[np.uint8]) -> Search:

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sixmascan.engine.answers import answer_bases, as_answer, shifted_bases, transposed_windows
-from sixmascan.engine.bits import PLACES, SPARE, list_set_bits, window_bits
+from sixmascan.engine.bits import PLACES, SPARE, list_set_bits, set_bits, window_bits
 from sixmascan.engine.sites import BaseBits, Search
-from sixmascan.engine.steps import OUTPUTS, TOTAL, VECTORS, Batch, Step, batch_memory
+from sixmascan.engine.steps import OUTPUTS, TOTAL, VECTORS, Batch, Step, batch_bytes
 from sixmascan.jit.arguments import Bytes, Float, Floats, Int32s, Int64s, Integer
 from sixmascan.jit.compiler import run
 from sixmascan.jit.kernel import Kernel
@@ -35,9 +35,8 @@ class Candidates(NamedTuple):
 
     def reaching(self, least: float) -> Indexes:
         """Those whose total is at least so much."""
-        count = len(self.totals)
-        chosen = np.empty(count, np.int32)
-        return chosen[: run(_choose, totals=self.totals, count=count, least=least, chosen=chosen)]
+        reached = np.packbits(self.totals >= np.float32(least), bitorder="little")
+        return set_bits(reached, len(self.totals))
 
 
 class Stage:
@@ -46,7 +45,8 @@ class Stage:
     def __init__(self, steps: Sequence[Step], channels: int = OUTPUTS) -> None:
         self._steps = steps  # which keep alive what the addresses point to
         self._calls = np.array([(x.call.address, x.call.arguments.address) for x in steps])
-        self._room = channels, max(BASE_QUESTIONS, *(step.answers for step in steps))
+        answers = max(BASE_QUESTIONS, *(step.answers for step in steps))
+        self._channels, self._memory_bytes = channels, batch_bytes(channels, answers)
 
     def run(self, sites: Candidates, chosen: Indexes, least: float) -> Indexes:
         """Update the chosen sites' totals, and give those that reach `least`, over `chosen`."""
@@ -82,7 +82,8 @@ class Stage:
         return {
             "calls": self._calls,
             "steps": len(self._calls),
-            "memory": batch_memory(*self._room),
+            "memory": np.zeros(self._memory_bytes, np.uint8),
+            "channels": self._channels,
             "strong": bits[0],
             "keto": bits[1],
             "least": least,
@@ -101,6 +102,7 @@ def _run_on_chosen(
     calls: Int64s,
     steps: Integer,
     memory: Bytes,
+    channels: Integer,
     strong: Int64s,
     keto: Int64s,
     least: Float,
@@ -110,7 +112,7 @@ def _run_on_chosen(
     count: Integer,
 ) -> Value:
     k.hot = True
-    batch, kept = Batch(k, memory), k.variable(I64, 0)
+    batch, kept = Batch.made_in(k, memory, channels), k.variable(I64, 0)
     batch_totals = batch.channel(TOTAL)
     with k.loop(0, count, k.cpu.batch) as first:
         size, sites = (count - first).at_most(k.cpu.batch), chosen + first
@@ -134,6 +136,7 @@ def _run_on_every_base(
     calls: Int64s,
     steps: Integer,
     memory: Bytes,
+    channels: Integer,
     strong: Int64s,
     keto: Int64s,
     least: Float,
@@ -144,7 +147,7 @@ def _run_on_every_base(
     totals: Floats,
 ) -> Value:
     k.hot = True
-    cpu, batch, kept = k.cpu, Batch(k, memory), k.variable(I64, 0)
+    cpu, batch, kept = k.cpu, Batch.made_in(k, memory, channels), k.variable(I64, 0)
     batch_totals, passed = batch.vectors(TOTAL), k.array(cpu.vector, 1)
     least = batch_totals.now.like(least)
     with k.loop(0, size, cpu.batch) as first:
@@ -161,12 +164,4 @@ def _run_on_every_base(
                 bit = centres[site].to(I64) - (first + FLANK)
                 totals[site] = batch.channel(TOTAL)[(bit & 31) * cpu.vector.lanes + (bit >> 5)]
             kept.now += count
-    return kept.now
-
-
-def _choose(k: Kernel, *, totals: Floats, count: Integer, least: Float, chosen: Int32s) -> Value:
-    kept = k.variable(I64, 0)
-    with k.loop(0, count) as site:
-        chosen[kept.now] = site.to(chosen.element)
-        kept.now += (totals[site] >= least).to(I64)
     return kept.now

@@ -6,20 +6,16 @@ results on through the batch's memory, which is small enough to stay in the fast
 
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
-from sixmascan.arrays import aligned_empty
 from sixmascan.jit.compiler import Call, current_cpu
 from sixmascan.jit.kernel import Kernel
-from sixmascan.jit.values import F32, I64, Operand, Pointer
+from sixmascan.jit.values import F32, I64, Operand, Pointer, Value
 
 # The channels. MARGIN has the result of the last forest, and TOTAL is what a site carries from
 # one stage to the next. A second layer that needs each learner's output finds them from OUTPUTS on.
 MARGIN, TOTAL, OUTPUTS = range(3)
 VECTORS = 32  # in a channel: one for each bit of a lane
 
-_HEADER = 64  # bytes at the start of a batch's memory, for two numbers: its channels and its size
+_CACHE_LINE = 64
 
 
 class Step(NamedTuple):
@@ -38,11 +34,19 @@ class Batch:
 
     def __init__(self, k: Kernel, memory: Pointer) -> None:
         self.memory, self._cpu = memory, k.cpu
+        # The first line of the memory has two numbers.
         channels, self.size = memory.of(I64), memory.of(I64) + 1
-        self.strong = (memory + _HEADER).of(I64)
+        self.strong = (memory + _CACHE_LINE).of(I64)
         self.keto = self.strong + k.cpu.batch
         self._channels = (self.keto + k.cpu.batch).of(F32)
         self.answers = self.channel(channels.now).of(k.cpu.vector)
+
+    @classmethod
+    def made_in(cls, k: Kernel, zeros: Pointer, channels: Value) -> "Batch":
+        """A new batch. It starts on a cache line, so that no vector in it straddles two."""
+        memory = zeros + (~(zeros.address - 1) & _CACHE_LINE - 1)
+        memory.of(I64).now = channels
+        return cls(k, memory)
 
     def channel(self, number: Operand) -> Pointer:
         return self._channels + number * self._cpu.batch
@@ -52,10 +56,7 @@ class Batch:
         return self.channel(channel).of(F32.filling(self._cpu.vector))
 
 
-def batch_memory(channels: int, answers: int) -> NDArray[np.uint8]:
+def batch_bytes(channels: int, answers: int) -> int:
+    """The memory that `Batch.made_in` needs."""
     cpu = current_cpu()
-    per_window = 2 * 8 + 4 * channels
-    memory = aligned_empty((_HEADER + cpu.batch * per_window + cpu.width * answers,), np.uint8)
-    memory.fill(0)
-    memory[:8].view(np.int64)[0] = channels
-    return memory
+    return 2 * _CACHE_LINE + cpu.batch * (2 * 8 + 4 * channels) + cpu.width * answers

@@ -107,6 +107,7 @@ class Value:
     __ge__ = _operator("icmp sge", "fcmp oge")
     equals = _operator("icmp eq")
     differs = _operator("icmp ne")
+    is_within = _operator("icmp ult")  # at least 0, and less than the other
 
     def __invert__(self) -> Value:
         return self ^ -1
@@ -203,6 +204,10 @@ class Pointer:
     def of(self, element: Type) -> Pointer:
         """The same memory, as an array of another type."""
         return Pointer(self.code, element, self.name)
+
+    @property
+    def address(self) -> Value:
+        return self.code.value(I64, f"ptrtoint {self} to i64")
 
     @property
     def now(self) -> Value:

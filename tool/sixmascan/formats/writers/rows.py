@@ -19,14 +19,14 @@ from sixmascan.jit.arguments import (
 )
 from sixmascan.jit.compiler import run
 from sixmascan.jit.kernel import Kernel
-from sixmascan.jit.text import COPY_STEP, FOUR_DIGITS, Text
+from sixmascan.jit.text import COPY_STEP, FOUR_DIGITS, Coordinates, Text
 from sixmascan.jit.values import BIT, I8, I32, I64, Value
 from sixmascan.jit.window import on_minus, own_strand
 from sixmascan.results import Sites
 from sixmascan.terms import BASE_OF_BITS, SCALE, WIDTH
 
 _FPR_SCALE = 10**7
-_LONGEST_CELL = {"chrom": 0, "start": 16, "end": 16, "window": WIDTH, "strand": 1, "call": 1}
+_LONGEST_CELL = {"chrom": 0, "start": 12, "end": 12, "window": WIDTH, "strand": 1, "call": 1}
 _LONGEST_NUMBER = 9
 _LARGEST_PART = 32 << 20
 _SPARE = 64  # stores of whole vectors reach past the text
@@ -40,8 +40,8 @@ class Cells:
 
     def __init__(self, texts: Iterable[str]) -> None:
         encoded = [text.encode(errors="surrogateescape") for text in texts]
-        self.sizes = np.fromiter(map(len, encoded), np.int64, len(encoded))
-        self.starts = np.concatenate([[0], np.cumsum(self.sizes)])
+        sizes = np.array([0, *map(len, encoded)], np.int64)
+        self.starts, self.sizes = sizes.cumsum(), sizes[1:]
         self.text = np.frombuffer(b"".join(encoded) + bytes(COPY_STEP), np.uint8)
 
 
@@ -97,8 +97,9 @@ class RowWriter:
     def rows(self, sites: Sites, texts: Sequence[TextColumn] = ()) -> memoryview:
         pieces = sites.pieces
         names = Cells(map(tsv_cell, pieces.names) if self._for_spreadsheets else pieces.names)
-        firsts = np.append(np.searchsorted(sites.centres, pieces.at.astype(np.int32)), len(sites))
-        room = np.diff(firsts) @ (names.sizes + self._room)
+        firsts = sites.centres.searchsorted(pieces.at.astype(np.int32))
+        firsts = np.concatenate([firsts, [len(sites)]])
+        room = (firsts[1:] - firsts[:-1]) @ (names.sizes + self._room)
         room += sum(column.sizes.sum() for column in texts)
         text = np.empty(room + _SPARE, np.uint8)
         length = run(
@@ -150,6 +151,7 @@ def _write_rows(
     """Each piece has a name, its first site, and a shift from centres to coordinates."""
     k.hot = True
     text = Text(k, output, four_digits)
+    coordinates = Coordinates(text)
     with k.loop(0, pieces) as piece:
         name, name_size = names + name_starts[piece], name_starts[piece + 1] - name_starts[piece]
         shift = shifts[piece]
@@ -158,8 +160,8 @@ def _write_rows(
             plus = start.like(ord("+"))
             cells: dict[str, Callable[[], None]] = {
                 "chrom": lambda: text.copy(name, name_size),
-                "start": lambda: text.number(start),
-                "end": lambda: text.number(start + 1),
+                "start": lambda: coordinates.write(start),
+                "end": lambda: coordinates.write(start + 1),
                 "strand": lambda: text.put(on_minus(keto[site]).choose(plus + 2, plus), 1),
                 "score": lambda: text.fraction(score, 6),
                 "thousandths": lambda: text.small_number((score.to(I32) + 500) // 1000),
