@@ -50,7 +50,7 @@ class RegionRequest:
             chrom=np.append(bed.chrom, chrom.astype(np.int32)),
             start=np.append(bed.start, start),
             end=np.append(bed.end, end),
-            line=np.append(bed.line, line),
+            line=np.append(bed.line, line.astype(bed.line.dtype)),
         )
 
 
