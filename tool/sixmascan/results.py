@@ -41,7 +41,7 @@ class Pieces(NamedTuple):
     at: NDArray[np.int64]  # where `start` lies among the chunk's bases
 
     def take(self, rows: Integers) -> Pieces:
-        names = np.array(self.names, object)[rows].tolist()
+        names = list(map(self.names.__getitem__, rows.tolist()))
         return Pieces(names, self.record[rows], self.start[rows], self.end[rows], self.at[rows])
 
 
@@ -74,6 +74,17 @@ class Sites:
     def take(self, rows: NDArray[np.intp]) -> Sites:
         centres, millionths = self.centres[rows], self.millionths[rows]
         return replace(self, centres=centres, bits=self.bits.take(rows, 1), millionths=millionths)
+
+    def alone(self) -> Sites:
+        """The sites without the rest of their chunk: no bases, and as few pieces as place them."""
+        pieces = self.pieces
+        firsts = np.searchsorted(self.centres, pieces.at.astype(np.int32))
+        used = np.flatnonzero(np.diff(firsts, append=len(self)))
+        # Regions of one sequence mostly lie among the bases just as they do on the sequence.
+        origins = genome_places(pieces.record[used], (pieces.start - pieces.at)[used])
+        runs = np.flatnonzero(np.diff(origins, prepend=origins[:1] - 1, append=origins[-1:] + 1))
+        joined = pieces.take(used[runs[:-1]])._replace(end=pieces.end[used[runs[1:] - 1]])
+        return Sites(joined, self.centres, self.bits, self.millionths, self.cut)
 
     @cached_property
     def piece(self) -> NDArray[np.int64]:

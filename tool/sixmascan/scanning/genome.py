@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 # All the chunks in hand hold at most so many bases, however many threads there are. A base can
 # become 100 bytes of rows, or 4 where a batch keeps little for each site.
-_BASES_IN_HAND, _BASES_IN_LARGE_CHUNKS = 4_000_000, 64_000_000
+_BASES_IN_HAND, _BASES_IN_LARGE_CHUNKS = 4_000_000, 32_000_000
 
 
 class GenomeChunks:

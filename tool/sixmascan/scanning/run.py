@@ -64,8 +64,7 @@ class Scan:
     def __iter__(self) -> Iterator[Sites]:
         with Workers(self.threads) as workers:
             for sites in self._batches([], workers, list_scored=False):
-                # Without the chunk's bases, or a list of the batches would hold the whole genome.
-                yield Sites(sites.pieces, sites.centres, sites.bits, sites.millionths, sites.cut)
+                yield sites.alone()  # or a list of the batches would hold the whole genome
         if self._annotation:
             self._annotation.check(self.sequences, self.genome, self._ignore_missing)
 

@@ -53,9 +53,11 @@ class Workers:
         if self._pool:
             self._pool.shutdown(cancel_futures=True)
 
-    def queue(self, function: Callable[[Item], Result]) -> OrderedQueue[Item, Result]:
+    def queue(
+        self, function: Callable[[Item], Result], most: int = _MOST_IN_HAND
+    ) -> OrderedQueue[Item, Result]:
         """For a caller that is handed its items one by one, and so cannot use `map`."""
-        return OrderedQueue(function, self._pool, items_in_hand(self._threads))
+        return OrderedQueue(function, self._pool, min(items_in_hand(self._threads), most))
 
     def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
         queue = self.queue(function)

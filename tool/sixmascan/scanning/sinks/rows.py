@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from sixmascan.genes.annotation import Annotation
 
 _LONG_NAME = 100
+_MOST_TEXTS = 32  # that wait to be compressed
 
 Text = bytes | memoryview
 
@@ -46,13 +47,16 @@ class RowSink:
         )
         # The header waits for the first row, so that a genome that is refused prints nothing.
         self._header: Text = self._writer.header
-        self._compressor = workers.queue(bgzf.compress) if is_compressed(path) else None
+        self._compressor = (
+            workers.queue(bgzf.compress, _MOST_TEXTS) if is_compressed(path) else None
+        )
         self._unfinished_block = b""
 
     def prepare(self, sites: Sites) -> Iterable[Text]:
         """Long names make large rows, so those are formatted only when their turn comes."""
         if not len(sites):
             return ()
+        sites = sites.alone()  # the writer spends time on each piece, and there may be thousands
         rows = self._rows(sites)
         return rows if max(map(len, sites.pieces.names)) > _LONG_NAME else list(rows)
 
