@@ -56,7 +56,7 @@ class RegionRequest:
 
 def _no_regions() -> RegionTable:
     none = np.empty(0, np.int64)
-    return RegionTable([], none.astype(np.int32), none, none, (), none, "")
+    return RegionTable([], none.astype(np.int32), none, none, (), none.astype(np.uint32), "")
 
 
 def _readings(text: str, genome_names: Collection[str] | None) -> list[tuple[str, int, int]]:
