@@ -10,7 +10,7 @@ from sixmascan.errors import InputError
 from sixmascan.formats.readers.cells import cut_into_cells
 from sixmascan.labels.sets import WindowFile, WindowPair
 from sixmascan.labels.window_files import read_labelled_records
-from sixmascan.packed import Letters
+from sixmascan.packed import Letters, pack, scrambled
 from sixmascan.scanning.centring import FAULTS_IN_WORDS, Centred, Fault, centre
 from sixmascan.scanning.centring import counted as counted
 from sixmascan.terms import WIDTH, StrPath
@@ -78,10 +78,15 @@ def among(windows: Letters, others: Letters) -> NDArray[np.bool_]:
 
 def redundant(windows: Letters, labels: NDArray[np.bool_]) -> dict[str, NDArray[np.bool_]]:
     """The windows that carry both labels, and all but the first copy of each of the others."""
-    _, firsts, kinds = np.unique(keys(windows), return_index=True, return_inverse=True)
-    positives = np.bincount(kinds, labels)
-    conflicting = ((positives > 0) & (positives < np.bincount(kinds)))[kinds]
-    repeated = firsts[kinds] != np.arange(len(kinds))
+    # Sorting whole windows is slow, so it is done only for those that share their hash.
+    strong, keto = pack(windows)
+    _, hashes, uses = np.unique(scrambled(strong) ^ keto, return_inverse=True, return_counts=True)
+    rows = np.flatnonzero(uses[hashes] > 1)
+    _, firsts, kinds = np.unique(keys(windows[rows]), return_index=True, return_inverse=True)
+    positives = np.bincount(kinds, labels[rows])
+    conflicting, repeated = np.zeros((2, len(windows)), bool)
+    conflicting[rows] = ((positives > 0) & (positives < np.bincount(kinds)))[kinds]
+    repeated[rows] = firsts[kinds] != np.arange(len(kinds))
     return {"with both labels": conflicting, "repeated": repeated & ~conflicting}
 
 
