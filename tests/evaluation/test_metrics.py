@@ -4,6 +4,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from sklearn import metrics
 
+from sixmascan.evaluation.intervals import auc_variance
 from sixmascan.evaluation.metrics import Ranking, balanced_metrics
 
 SCORED = st.lists(
@@ -58,3 +59,13 @@ def test_the_top_share_counts_ties_at_its_edge_in_part():
 def test_a_sampled_window_counts_as_those_that_it_stands_for():
     weighted = Ranking.of([1, 0, 0, 0], [0.6, 0.7, 0.1, 0.9], stands_for=[1, 1, 3, 0])
     assert (weighted.negatives, weighted.auc()) == (4, 0.75)
+
+
+@given(SCORED, st.sampled_from([0, 200_000, 500_000, 700_000, 10**6 + 1]))
+def test_condensing_a_ranking_changes_no_figure(scored, cut):
+    def figures(x):
+        over_all_cuts = x.auc(), auc_variance(x), x.average_precision(), x.recall_at_fpr(0.3)
+        return [*over_all_cuts, *x.at_top(0.3).values(), *x.confusion(cut)]
+
+    ranking = Ranking.of(*split(scored))
+    assert figures(ranking.condensed(cut)) == pytest.approx(figures(ranking))

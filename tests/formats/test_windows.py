@@ -5,6 +5,7 @@ import gzip
 import pytest
 
 from helpers import random_dna
+from labelled_data import texts
 from sixmascan.errors import InputError
 from sixmascan.formats.readers import batches
 from sixmascan.formats.readers.cells import texts_of
@@ -128,7 +129,7 @@ def test_a_file_that_is_no_list_of_windows_is_named(saved, text, message):
 )
 def test_each_form_gives_the_same_labels(saved, text):
     found = read_labelled_records(WindowFile(saved(text)))
-    assert (texts_of(found.shown), found.labels.tolist()) == ([A, B], [True, False])
+    assert (texts(found.centred.windows), found.labels.tolist()) == ([A, B], [True, False])
 
 
 @pytest.mark.parametrize(

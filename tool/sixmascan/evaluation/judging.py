@@ -20,6 +20,7 @@ from sixmascan.formats.writers.cell_table import (
     fixed_cells,
     safe_cells,
     tsv_rows,
+    window_cells,
     with_texts,
 )
 from sixmascan.formats.writers.text import tsv_cell
@@ -91,7 +92,9 @@ class WindowLabels:
             if rows:
                 table = np.full((len(models), len(notes[part])), -1, np.int32)
                 table[:, is_scorable[part]] = judged.millionths
-                texts = (safe_cells(x[part]) for x in (records.names, records.shown))
+                windows = records.centred.windows[part]
+                shown = window_cells(windows, ~is_scorable[part], records.faulty[part])
+                texts = safe_cells(records.names[part]), safe_cells(shown)
                 labels = chosen_cells("01", records.labels[part])
                 yield tsv_rows([*texts, labels, *(decimal_cells(x, 6) for x in table), notes[part]])
 

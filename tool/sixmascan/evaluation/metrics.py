@@ -45,6 +45,20 @@ class Ranking:
         labels, weights = np.asarray(labels, bool), np.asarray(stands_for)
         return cls.of_counts(*(count_scores(scores, rows * weights) for rows in (labels, ~labels)))
 
+    def condensed(self, *cuts: int) -> "Ranking":
+        """With each run of scores that only negatives have as one step, which saves memory.
+
+        Every figure over all cuts stays the same, and so do those at the cuts that are given.
+        """
+        has_sites = np.diff(self.true) > 0
+        kept = np.append(has_sites, True) | np.append(True, has_sites)
+        kept[[self.step_of(cut) for cut in cuts]] = True
+        return Ranking(self.cuts[kept], self.true[kept], self.false[kept])
+
+    def step_of(self, cut: int) -> int:
+        """The last step whose windows all reach the cut."""
+        return int(np.count_nonzero(self.cuts[1:] >= cut))
+
     @property
     def positives(self) -> int:
         return int(self.true[-1])
@@ -74,7 +88,7 @@ class Ranking:
 
     def confusion(self, cut: int) -> tuple[int, int, int, int]:
         """The true positives, false positives, false negatives and true negatives of a cut."""
-        step = np.count_nonzero(self.cuts[1:] >= cut)
+        step = self.step_of(cut)
         tp, fp = int(self.true[step]), int(self.false[step])
         return tp, fp, self.positives - tp, self.negatives - fp
 

@@ -57,7 +57,7 @@ def _tables(models: Sequence[Figures]) -> dict[str, dict[str, list[tuple[str, st
 
 def _curves(name: str, ranking: Ranking, cut: int) -> Curves:
     # A genome gives up to a million points. Those that a plot can tell apart are enough.
-    marked = int(np.count_nonzero(ranking.cuts[1:] >= cut))
+    marked = ranking.step_of(cut)
     by_recall = np.searchsorted(ranking.true, np.linspace(0, ranking.positives, _POINTS))
     rates = [*np.linspace(0, 1, _POINTS), *np.geomspace(1 / ranking.negatives, 1, _POINTS)]
     by_rate = np.searchsorted(ranking.false, np.multiply(rates, ranking.negatives))

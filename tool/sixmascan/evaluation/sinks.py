@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from sixmascan.engine.scorer import scorer_for
 from sixmascan.evaluation.figures import Evaluation, Negatives, unseen_figures
-from sixmascan.evaluation.metrics import Ranking
+from sixmascan.evaluation.metrics import BALANCED_CUT, Ranking
 from sixmascan.model.base import Model
 from sixmascan.packed import Packed, unpack
 from sixmascan.report.logos import count_bases
@@ -66,15 +66,18 @@ class ScoreCounts:
             np.add.at(counts, scores, counts.dtype.type(1))
 
     def finish(self, on: str, negatives_from: Negatives) -> Evaluation:
-        """This gives up the counts, since an evaluation takes as much memory again."""
+        """Call it once: it gives up the counts, to make room for the next model's work."""
         (sites, seen, negatives), self._counts = self._counts, []
         cut, share, unseen = self._model.cut, None, None
+
+        def ranking(positives: NDArray[Any]) -> Ranking:
+            return Ranking.of_counts(positives, negatives).condensed(BALANCED_CUT, cut)
+
         if self._model.training_sites is not None:
             share = int(seen.sum()) / int(sites.sum())
             if 0 < share < 1:
-                unseen = unseen_figures(Ranking.of_counts(sites - seen, negatives), cut)
-        ranking = Ranking.of_counts(sites, negatives)
-        return Evaluation(on, ranking, cut, negatives_from, seen=share, unseen=unseen)
+                unseen = unseen_figures(ranking(sites - seen), cut)
+        return Evaluation(on, ranking(sites), cut, negatives_from, seen=share, unseen=unseen)
 
 
 class BaseCounts:

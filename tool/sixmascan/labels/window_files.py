@@ -12,7 +12,7 @@ from sixmascan.errors import InputError
 from sixmascan.formats.readers.cells import Cells
 from sixmascan.formats.readers.window_labels import column_labels, header_labels, stated_labels
 from sixmascan.formats.readers.windows import Records, read_windows
-from sixmascan.formats.writers.cell_table import window_cells
+from sixmascan.formats.writers.cell_table import with_texts
 from sixmascan.labels.sets import WindowFile, WindowPair
 from sixmascan.options import option
 from sixmascan.scanning.centring import Centred, Fault, centre
@@ -27,7 +27,7 @@ class LabelledRecords:
 
     source: str
     names: Cells
-    shown: Cells  # the window, or the sequence as given where it cannot be scored
+    faulty: Cells  # the sequence as given where it cannot be scored, and otherwise empty
     centred: Centred
     labels: NDArray[np.bool_]  # True for 6mA
 
@@ -74,20 +74,20 @@ def _of_one_class(path: StrPath, label: bool) -> Iterator[_Batch]:
 
 
 def _joined(paths: list[StrPath], batches: Iterable[_Batch]) -> LabelledRecords:
-    names, shown, parts, labels = [], [], [], []
+    names, faulty, parts, labels = [], [], [], []
     for path, records, batch_labels in batches:
         centred = centre(records.sequences)
         for row in np.flatnonzero(centred.faults >= Fault.RNA)[:1]:
             problem = "this is not DNA: a window holds only A, C, G, T and codes for unknown bases"
             raise InputError(path, problem + ", such as N", int(records.lines[row]))
         names.append(records.names)
-        shown.append(window_cells(centred.windows, centred.faults != Fault.NONE, records.sequences))
+        faulty.append(with_texts(records.sequences, centred.faults == Fault.NONE, ""))
         parts.append(centred)
         labels.append(batch_labels)
     return LabelledRecords(
         " and ".join("standard input" if x == "-" else os.path.basename(x) for x in paths),
         pa.concat_arrays(names),
-        pa.concat_arrays(shown),
+        pa.concat_arrays(faulty),
         Centred(*(np.concatenate([getattr(x, f.name) for x in parts]) for f in fields(Centred))),
         np.concatenate(labels),
     )

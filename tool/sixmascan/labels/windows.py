@@ -98,7 +98,8 @@ def left_out(centred: Centred, labels: Marks) -> dict[str, Marks]:
         if fault > Fault.UNKNOWN_BASE
     }
     fit = centred.faults <= Fault.UNKNOWN_BASE
-    for reason, rows in redundant(centred.windows[fit], labels[fit]).items():
+    windows = centred.windows if fit.all() else centred.windows[fit]
+    for reason, rows in redundant(windows, labels[fit]).items():
         reasons[reason] = np.zeros(len(labels), bool)
         reasons[reason][fit] = rows
     return reasons
