@@ -2,7 +2,17 @@
 
 import pytest
 
-from sixmascan.engine import answers, bits, cascades, links, network, rbf, sites, stages, trees
+from sixmascan.engine import (
+    answers,
+    bits,
+    cascades,
+    links,
+    network,
+    rbf,
+    sites,
+    stages,
+    trees,
+)
 from sixmascan.engine.leaves import TableForm
 from sixmascan.formats.readers import fasta
 from sixmascan.formats.writers import rows

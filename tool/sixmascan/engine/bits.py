@@ -14,12 +14,9 @@ PLACES = np.argsort(~np.arange(256)[:, None] >> np.arange(8) & 1, kind="stable")
 SPARE = 8  # `list_set_bits` may write so many numbers past the end of its list
 
 
-def set_bits(bits: NDArray[np.uint8], most: int, first: int = 0) -> NDArray[np.int32]:
-    """`first` plus the place of each 1, of which there are at most so many."""
-    found = np.empty(most + SPARE, np.int32)
-    return found[
-        : run(_set_bits, places=PLACES, bits=bits, size=len(bits), first=first, found=found)
-    ]
+def set_bits(bits: NDArray[np.uint8], room: NDArray[np.int32], first: int = 0) -> NDArray[np.int32]:
+    """`first` plus the place of each 1. `room` must have space for them all, and SPARE more."""
+    return room[: run(_set_bits, places=PLACES, bits=bits, size=len(bits), first=first, found=room)]
 
 
 def _set_bits(

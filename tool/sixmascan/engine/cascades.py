@@ -5,8 +5,9 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from sixmascan.engine.candidates import Candidates, Indexes
 from sixmascan.engine.sites import Search
-from sixmascan.engine.stages import Candidates, Indexes, Stage
+from sixmascan.engine.stages import Stage
 from sixmascan.engine.trees import sum_forest
 from sixmascan.jit.arguments import Double, Floats, Int32s, Int64s, Integer
 from sixmascan.jit.compiler import run
@@ -38,7 +39,7 @@ class CascadeScorer:
 
     def score_search(self, search: Search, cut: int) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
         if search.count and not self._is_worth_sweeping(search):
-            return self.score(Candidates.fresh(search.bits, search.centres), cut)
+            return self.score(Candidates.from_search(search), cut)
         least, entry = self._least_margin(cut), self._entries[0]
         sites = self._stages[0].sweep(search, min(least, entry))
         self._run(sites, sites.everyone() if entry <= least else sites.reaching(entry), first=1)

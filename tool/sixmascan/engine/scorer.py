@@ -8,20 +8,18 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from sixmascan.engine.candidates import PACKED_STRIDE, Candidates
 from sixmascan.engine.cascades import CascadeScorer
 from sixmascan.engine.sites import Search, windows_at
 from sixmascan.engine.stacks import StackScorer, learner_stage
-from sixmascan.engine.stages import Candidates
 from sixmascan.jit.compiler import current_cpu
 from sixmascan.jit.cpu import Cpu
 from sixmascan.model.base import Model
 from sixmascan.model.cascade import Cascade
 from sixmascan.model.stack import Stack
 from sixmascan.packed import Letters, Packed, pack
-from sixmascan.terms import FLANK
 
 _BLOCK = 1 << 17  # packed windows that are scored together
-_BITS = 64  # in each of a packed window's two integers
 
 
 class Scored(NamedTuple):
@@ -46,7 +44,7 @@ class Scorer:
         column_parts, score_parts = [], []
         for first, sites in _blocks(windows):
             centres, millionths = _reaching(cut, *self._scorer.score(sites, cut))
-            column_parts.append(first + centres // _BITS)
+            column_parts.append(first + centres // PACKED_STRIDE)
             score_parts.append(millionths)
         columns = np.concatenate(column_parts)
         return Scored(columns, windows.take(columns, axis=1), np.concatenate(score_parts))
@@ -67,7 +65,7 @@ def margins(model: Cascade, windows: Packed) -> NDArray[np.float32]:
     scorer, parts = CascadeScorer(model), []
     for _, sites in _blocks(windows):
         scorer.work_out_margins(sites)
-        parts.append(sites.totals)
+        parts.append(sites.totals.copy())
     return np.concatenate(parts)
 
 
@@ -83,17 +81,15 @@ def first_layer(model: Stack, windows: Letters) -> NDArray[np.float32]:
 
 
 def _blocks(windows: Packed) -> Iterator[tuple[int, Candidates]]:
-    """Packed windows read as a run of bases in which a window starts at every 64th."""
     for first in range(0, max(windows.shape[1], 1), _BLOCK):
-        bits = np.ascontiguousarray(windows[:, first : first + _BLOCK])
-        centres = np.arange(FLANK, _BITS * bits.shape[1], _BITS, dtype=np.int32)
-        yield first, Candidates.fresh(bits, centres)
+        yield first, Candidates.from_packed(windows[:, first : first + _BLOCK])
 
 
 def _reaching(
     cut: int, centres: NDArray[np.int32], millionths: NDArray[np.int32]
 ) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+    """The centres and scores that reach the cut, as arrays that the caller may keep."""
     if not cut:
-        return centres, millionths
-    kept = np.flatnonzero(millionths >= cut)
+        return centres.copy(), millionths
+    kept = (millionths >= cut).nonzero()[0]
     return centres[kept], millionths[kept]

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from sixmascan.engine.bits import set_bits, window_bits
+from sixmascan.engine.bits import SPARE, set_bits, window_bits
 from sixmascan.jit.arguments import Bytes, Int32s, Int64s, Integer
 from sixmascan.jit.compiler import run
 from sixmascan.jit.cpu import LARGEST_BATCH
@@ -55,12 +55,15 @@ class Search:
     @property
     def centres(self) -> NDArray[np.int32]:
         if self._centres is None:
-            self._centres = set_bits(self.starts.view(np.uint8), self.count, first=FLANK)
+            self._centres = self.list_centres(np.empty(self.count + SPARE, np.int32))
         return self._centres
 
     @property
     def windows(self) -> Packed:
         return windows_at(self.bits, self.centres)
+
+    def list_centres(self, room: NDArray[np.int32]) -> NDArray[np.int32]:
+        return set_bits(self.starts.view(np.uint8), room, first=FLANK)
 
 
 def windows_at(bits: BaseBits, centres: NDArray[np.int32]) -> Packed:

@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sixmascan.engine.answers import answer_tallies, answer_thresholds
+from sixmascan.engine.candidates import Candidates
 from sixmascan.engine.links import above_zero, add_output, sigmoid
 from sixmascan.engine.network import run_network
 from sixmascan.engine.rbf import sum_rbf
 from sixmascan.engine.sites import Search
-from sixmascan.engine.stages import Candidates, Stage
+from sixmascan.engine.stages import Stage
 from sixmascan.engine.steps import OUTPUTS, TOTAL, Step
 from sixmascan.engine.trees import sum_forest
 from sixmascan.model.forest import Forest
@@ -36,7 +37,7 @@ class StackScorer:
         self._plan = lambda cut: [(stage, cut - 1)]
 
     def score_search(self, search: Search, cut: int) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
-        return self.score(Candidates.fresh(search.bits, search.centres), cut)
+        return self.score(Candidates.from_search(search), cut)
 
     def score(self, sites: Candidates, cut: int) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
         """The centres and scores of the sites that may reach the cut."""
@@ -44,7 +45,10 @@ class StackScorer:
         for stage, least in self._plan(cut):
             if len(chosen):
                 chosen = stage.run(sites, chosen, least)
-        return sites.centres.take(chosen), np.rint(sites.totals.take(chosen)).astype(np.int32)
+        centres, totals = sites.centres, sites.totals
+        if len(chosen) < len(centres):
+            centres, totals = centres.take(chosen), totals.take(chosen)
+        return centres, np.rint(totals, out=totals).astype(np.int32)
 
 
 def learner_stage(model: Stack, learner: Learner) -> Stage:

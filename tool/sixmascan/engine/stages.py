@@ -1,13 +1,12 @@
 """Stages: lists of steps, each run on the sites that the stage before it chose."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from sixmascan.engine.answers import answer_bases, as_answer, shifted_bases, transposed_windows
-from sixmascan.engine.bits import PLACES, SPARE, list_set_bits, set_bits, window_bits
+from sixmascan.engine.bits import PLACES, list_set_bits, window_bits
+from sixmascan.engine.candidates import Candidates, Indexes
 from sixmascan.engine.sites import BaseBits, Search
 from sixmascan.engine.steps import OUTPUTS, TOTAL, VECTORS, Batch, Step, batch_bytes
 from sixmascan.jit.arguments import Bytes, Float, Floats, Int32s, Int64s, Integer
@@ -15,28 +14,6 @@ from sixmascan.jit.compiler import run
 from sixmascan.jit.kernel import Kernel
 from sixmascan.jit.values import I8, I64, Pointer, Pointers, Value
 from sixmascan.terms import BASE_QUESTIONS, FLANK
-
-Indexes = NDArray[np.int32]
-
-
-class Candidates(NamedTuple):
-    """Sites that are being scored. Stages change `totals` in place."""
-
-    bits: BaseBits
-    centres: NDArray[np.int32]
-    totals: NDArray[np.float32]
-
-    @classmethod
-    def fresh(cls, bits: BaseBits, centres: NDArray[np.int32]) -> "Candidates":
-        return cls(bits, centres, np.zeros(len(centres), np.float32))
-
-    def everyone(self) -> Indexes:
-        return np.arange(len(self.centres), dtype=np.int32)
-
-    def reaching(self, least: float) -> Indexes:
-        """Those whose total is at least so much."""
-        reached = np.packbits(self.totals >= np.float32(least), bitorder="little")
-        return set_bits(reached, len(self.totals))
 
 
 class Stage:
@@ -66,17 +43,18 @@ class Stage:
         The work on C and G is wasted, but no window has to be cut out and transposed. That makes
         it the quicker way for a first stage of few trees.
         """
-        centres, totals = np.empty((2, search.count + SPARE), np.int32)
+        sites = Candidates(search.bits, search.count)
         count = run(
             _run_on_every_base,
             **self._arguments(search.bits, least),
             places=PLACES,
             starts=search.starts,
             size=search.size,
-            centres=centres,
-            totals=totals.view(np.float32),
+            centres=sites.centres,
+            totals=sites.totals,
         )
-        return Candidates(search.bits, centres[:count], totals[:count].view(np.float32))
+        sites.keep_first(count)
+        return sites
 
     def _arguments(self, bits: BaseBits, least: float) -> dict[str, object]:
         return {

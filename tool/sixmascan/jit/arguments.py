@@ -34,7 +34,7 @@ ListOfInt64s = Annotated[Pointers, I64]
 
 Writer = Callable[..., Value | None]  # a function that writes a kernel
 
-_BUFFER = ctypes.c_char * 0
+_BUFFER: Any = ctypes.c_char * 0
 _ELEMENT_OF_DTYPE = {
     np.dtype(f"{kind}{element.bits // 8}"): element
     for element in (I8, I16, I32, I64, F32, F64)
@@ -93,7 +93,9 @@ def _address(array: object, element: Type) -> int:
     if _ELEMENT_OF_DTYPE.get(array.dtype) != element:
         raise TypeError(f"it holds {array.dtype}, not {element}")
     # The first way is five times as quick, but ctypes offers it only for what can be written.
-    return ctypes.addressof(_BUFFER.from_buffer(array)) if flags.writeable else array.ctypes.data
+    if flags.writeable:
+        return ctypes.addressof(_BUFFER.from_buffer(array))
+    return array.ctypes.data
 
 
 def received(write: Writer, words: Pointer) -> dict[str, Value | Pointer | Pointers]:

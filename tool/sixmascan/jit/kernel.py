@@ -42,6 +42,14 @@ class Kernel(Code):
             yield
 
     @contextmanager
+    def either(self, condition: Value) -> Iterator[Callable[[], None]]:
+        """An `if` with an `else`, which begins where the yielded function is called."""
+        label = f"either{len(self.lines)}"
+        self.lines += [f"br {condition}, label %{label}, label %{label}.else", f"{label}:"]
+        yield lambda: self.lines.extend([f"br label %{label}.end", f"{label}.else:"])
+        self.lines += [f"br label %{label}.end", f"{label}.end:"]
+
+    @contextmanager
     def repeat(self, condition: Callable[[], Value]) -> Iterator[None]:
         """A `while` loop."""
         top = f"top{len(self.lines)}"

@@ -36,23 +36,29 @@ class Text:
 
     def small_number(self, number: Value) -> None:
         """A number below 10,000."""
-        self.put(*self.trimmed(self.four_digits[number].to(I64) << 32 | _ZEROS >> 32))
+        self.put(*self.trimmed(self.four_digits[number]))
 
     def fraction(self, number: Value, decimals: int) -> None:
-        """number / 10**decimals, which is below 10."""
-        digits = self.eight_digits(number) >> 8 * (7 - decimals)
-        self.put(digits & 0xFF | ord(".") << 8, 2)
-        self.put(digits >> 8, decimals)
+        """number / 10**decimals, which is below 10, with five to seven decimals."""
+        first, last = self._halves(number)
+        first >>= 8 * (7 - decimals)
+        self.put(first << 8 & ~0xFFFF | first & 0xFF | ord(".") << 8, decimals - 2)
+        self.put(last, 4)
 
     def eight_digits(self, number: Value) -> Value:
+        first, last = self._halves(number)
+        return first | last.to(I64) << 32
+
+    def _halves(self, number: Value) -> tuple[Value, Value]:
+        """The first four of a number's eight digits, and the last four."""
         high = number * 109_951_163 >> 40  # // 10,000
-        first, last = self.four_digits[high], self.four_digits[number - high * 10_000]
-        return first.to(I64) | last.to(I64) << 32
+        return self.four_digits[high].to(I64), self.four_digits[number - high * 10_000]
 
     def trimmed(self, digits: Value) -> tuple[Value, Value]:
-        """Eight digits without their leading zeros, and how many are left."""
-        zeros = (digits ^ _ZEROS | 1 << 56).trailing_zeros() & 56
-        return digits >> zeros, zeros.like(8) - (zeros >> 3)
+        """Four or eight digits without their leading zeros, and how many are left."""
+        bits = digits.type.bits
+        zeros = (digits ^ _ZEROS | 1 << bits - 8).trailing_zeros() & 56
+        return digits >> zeros, (zeros.like(bits) - zeros >> 3).to(I64)
 
 
 class Coordinates:
@@ -62,17 +68,24 @@ class Coordinates:
     """
 
     def __init__(self, text: Text) -> None:
-        self._text = text
-        self._floor, self._digits, self._size = (text.k.variable(I64, 0) for _ in range(3))
+        self._text, k = text, text.k
+        self._floor = k.variable(I64, -10_000)  # the number with 0000 after the kept digits
+        self._digits, self._size = k.variable(I64, 0), k.variable(I64, 0)
 
     def write(self, number: Value) -> None:
         text, k = self._text, self._text.k
-        with k.when(number < 10_000):
-            text.small_number(number)
-        with k.when(number >= 10_000):
-            with k.when(~(number - self._floor.now).is_within(10_000)):
+        rest = number - self._floor.now
+        with k.either(rest.is_within(10_000)) as otherwise:
+            self._write_with_kept(rest)
+            otherwise()
+            with k.either(number < 10_000) as otherwise:
+                text.small_number(number)
+                otherwise()
                 high = number // 10_000
                 self._floor.now = high * 10_000
                 self._digits.now, self._size.now = text.trimmed(text.eight_digits(high))
-            text.put(self._digits.now, self._size.now)
-            text.put(text.four_digits[number - self._floor.now], 4)
+                self._write_with_kept(number - self._floor.now)
+
+    def _write_with_kept(self, rest: Value) -> None:
+        self._text.put(self._digits.now, self._size.now)
+        self._text.put(self._text.four_digits[rest], 4)

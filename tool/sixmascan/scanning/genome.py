@@ -25,7 +25,7 @@ _BASES_IN_HAND, _BASES_IN_LARGE_CHUNKS = 4_000_000, 32_000_000
 class GenomeChunks:
     """Iterate for the chunks, in genome order. The BED file is read here, and the genome then.
 
-    Chunks hold up to 250 kb, or 1 Mb if `large`, which suits work that keeps little for each site.
+    Chunks hold up to 400 kb, or 2 Mb if `large`, which suits work that keeps little for each site.
     They are smaller if many `threads` will work on them.
     """
 

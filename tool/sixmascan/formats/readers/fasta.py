@@ -160,9 +160,9 @@ def _parse_text(
         byte = text[at.now].to(I64)
         rule = rules + (state.now * 256 + byte) * 4
         following, base, letter = (rule[i] for i in range(3))
-        with k.when(following.equals(REFUSED)):
+        with k.either(following.equals(REFUSED)) as otherwise:
             end.now = at.now
-        with k.when(following.differs(REFUSED)):
+            otherwise()
             bases[base_count.now], letters[letter_count.now] = base, letter
             with k.when((base | letter).differs(0)):
                 base_count.now += base.differs(0).to(I64)

@@ -14,15 +14,15 @@ from sixmascan.formats.readers.mistaken_windows import pointing_to_classify
 from sixmascan.formats.readers.source import open_binary
 from sixmascan.terms import StrPath
 
-BLOCK_BYTES = 250_000
+BLOCK_BYTES = 400_000
 _HEAD_BYTES = 1 << 16  # enough to tell what a file is
 
 
 def read_blocks(
-    path: StrPath, unique_names: bool = True, large: bool = False, most_bytes: int = 4 * BLOCK_BYTES
+    path: StrPath, unique_names: bool = True, large: bool = False, most_bytes: int = 5 * BLOCK_BYTES
 ) -> Iterator[Block]:
-    """Each block comes from BLOCK_BYTES of text, or four times that if `large`, up to a limit."""
-    size = min(BLOCK_BYTES * (4 if large else 1), most_bytes)
+    """Each block comes from BLOCK_BYTES of text, or five times that if `large`, up to a limit."""
+    size = min(BLOCK_BYTES * (5 if large else 1), most_bytes)
     task = "reading " + ("standard input" if path == "-" else os.path.basename(path))
     with open_binary(path) as source:
         head = source.read(_HEAD_BYTES)
