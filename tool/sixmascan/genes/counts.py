@@ -7,7 +7,7 @@ import numpy as np
 
 from sixmascan.arrays import Integers
 from sixmascan.genes.annotation import FEATURES, Annotation
-from sixmascan.genes.line import Centres, SegmentCounts
+from sixmascan.counting import Centres, SegmentCounts
 from sixmascan.results import Pieces
 
 

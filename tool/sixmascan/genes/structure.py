@@ -15,7 +15,7 @@ from sixmascan.arrays import Integers, ranges
 from sixmascan.errors import InputError
 from sixmascan.formats.readers import gff_types as types
 from sixmascan.formats.readers.gff import GffRows
-from sixmascan.genes.line import ROOM
+from sixmascan.counting import ROOM
 from sixmascan.terms import StrPath
 
 _DEEPEST = 10  # generations from an exon to its gene. Real files have up to three

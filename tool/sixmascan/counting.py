@@ -1,10 +1,13 @@
-"""Sequences laid end to end on one line, so that one search serves all of them.
+"""Counting sites in stretches of a genome, in time that follows the number of stretches.
 
-A *place* is a position on that line. *Edges* are ascending places that cut the line into
+The sequences are laid end to end on one line, so that one search serves all of them. A *place* is
+a position on that line.
+*Edges* are ascending places that cut the line into
 *segments*: segment i reaches from edge i to edge i + 1.
 """
 
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +16,7 @@ from sixmascan.arrays import Integers, ranges
 from sixmascan.results import Pieces
 
 ROOM = 1 << 38  # for each sequence
+MOST_BINS = 100_000  # besides each sequence's first
 _END_OF_LINE = 1 << 62
 
 Centres = NDArray[np.int32]  # ascending, as in `Sites`
@@ -75,3 +79,58 @@ class SegmentCounts:
             before = np.concatenate([[0], np.cumsum(counts)])
             np.add.at(total, group, before[past] - before[first])
         return totals
+
+
+class Density(NamedTuple):
+    """The bins that hold a site, in genome order."""
+
+    bin_size: int
+    record: Integers  # the sequence's number in the genome
+    start: Integers
+    counts: Integers  # [set, bin]
+
+
+class GrowingBins:
+    """Counts sets of sites in bins that grow tenfold whenever there are too many.
+
+    That bounds its memory, though the genome's size is unknown until its end.
+    """
+
+    def __init__(self, sets: int) -> None:
+        self._size, self._unjoined = 1, 0
+        self._places, self._counts = [np.empty(0, np.int64)], [np.empty((sets, 0), np.int64)]
+
+    def add(self, pieces: Pieces, sets: Sequence[Centres]) -> None:
+        # Skips the sizes that `_join` is sure to refuse, since this chunk alone has too many bins.
+        while len(sets[0]) // self._size - len(pieces.names) > MOST_BINS:
+            self._size *= 10
+        size = self._size
+        piece, number = ranges(pieces.start // size, (pieces.end - 1) // size + 1)
+        counts = count_between(pieces, piece, number * size, (number + 1) * size, sets)
+        used = counts.any(axis=0)
+        self._places.append((pieces.record[piece] * ROOM + number * size)[used])
+        self._counts.append(counts[:, used])
+        self._unjoined += len(self._places[-1])
+        if self._unjoined > MOST_BINS:
+            self._join()
+
+    def density(self) -> Density:
+        self._join()
+        record, start = np.divmod(self._places[0], ROOM)
+        return Density(self._size, record, start, self._counts[0])
+
+    def _join(self) -> None:
+        places, counts = np.concatenate(self._places), np.hstack(self._counts)
+        while True:
+            places, counts = summed(places - places % ROOM % self._size, counts)
+            if np.count_nonzero(np.diff(places // ROOM) == 0) <= MOST_BINS:
+                break
+            self._size *= 10
+        self._places, self._counts, self._unjoined = [places], [counts], 0
+
+
+def summed(keys: Integers, counts: Integers) -> tuple[Integers, Integers]:
+    """The distinct keys in order, and for each the sum of its columns of `counts`."""
+    order = np.argsort(keys, kind="stable")
+    firsts = np.flatnonzero(np.diff(keys[order], prepend=-1))
+    return keys[order[firsts]], np.add.reduceat(counts[:, order], firsts, axis=1)
