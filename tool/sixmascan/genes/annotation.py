@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sixmascan.arrays import Integers, ranges
+from sixmascan.counting import ROOM, edges_at, without_repeats
 from sixmascan.errors import InputError, UsageError, shown
 from sixmascan.formats.readers.gff import read_gff
 from sixmascan.formats.writers.rows import Cells, TextColumn
 from sixmascan.formats.writers.text import tsv_cell
-from sixmascan.counting import ROOM, edges_at, without_repeats
 from sixmascan.genes.structure import Genes, Spans, gene_structure, joined, unescaped
 from sixmascan.options import option
 from sixmascan.progress import tell

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from sixmascan.arrays import Integers
-from sixmascan.genes.annotation import FEATURES, Annotation
 from sixmascan.counting import Centres, SegmentCounts
+from sixmascan.genes.annotation import FEATURES, Annotation
 from sixmascan.results import Pieces
 
 

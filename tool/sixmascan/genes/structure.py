@@ -12,10 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sixmascan.arrays import Integers, ranges
+from sixmascan.counting import ROOM
 from sixmascan.errors import InputError
 from sixmascan.formats.readers import gff_types as types
 from sixmascan.formats.readers.gff import GffRows
-from sixmascan.counting import ROOM
 from sixmascan.terms import StrPath
 
 _DEEPEST = 10  # generations from an exon to its gene. Real files have up to three

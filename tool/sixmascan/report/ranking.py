@@ -19,7 +19,7 @@ class Ranked(NamedTuple):
     lower_bound: float
 
 
-def lower_bounds(calls: Integers, expected: NDArray[np.float64]) -> NDArray[np.float64]:
+def lower_bounds(calls: Integers, expected: NDArray[np.floating]) -> NDArray[np.float64]:
     """The lower end of the calls' 95% Poisson interval (Byar's formula), over `expected` + 1.
 
     Without the 1, a single call in a gene of three bases would still rank first.

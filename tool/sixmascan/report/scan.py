@@ -17,7 +17,7 @@ MOST_ROWS = 30  # in the tables of genes, of regions and of sequences
 FEWEST_FOR_LOGO = 5  # with fewer calls, the correction for few windows leaves little or nothing
 
 
-def scan_page(findings: ScanFindings) -> str:
+def scan_page(findings: ScanFindings, _model: object = None) -> str:
     summary, regions, genes = findings.summary, findings.regions, findings.genes
     scored, calls = (
         np.bincount(findings.density.record, counts, summary.sequences).astype(np.int64)
@@ -42,7 +42,9 @@ def scan_page(findings: ScanFindings) -> str:
         gene_rows=[row for row in gene_rows if row.calls > row.expected],
         regions=regions,
         region_rows=regions and ranked(regions.scored, regions.calls, rate, MOST_ROWS),
-        region_plot=region_plot(regions, rate) if regions and summary.scored and not plots else None,
+        region_plot=region_plot(regions, rate)
+        if regions and summary.scored and not plots
+        else None,
         profiles=plots,
         names=findings.sequences.names,
         scored=scored,
@@ -59,4 +61,6 @@ def _with_genes(sites: Sequence[Site], findings: ScanFindings) -> list[tuple[Sit
     annotation, names = findings.genes.annotation, findings.sequences.names
     origins = annotation.origins([names[site.record] for site in sites])
     found = annotation.at(origins + np.array([site.start for site in sites], np.int64))
-    return [(site, *feature_and_genes) for site, feature_and_genes in zip(sites, found, strict=True)]
+    return [
+        (site, *feature_and_genes) for site, feature_and_genes in zip(sites, found, strict=True)
+    ]

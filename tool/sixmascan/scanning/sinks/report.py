@@ -49,7 +49,10 @@ class ReportSink:
         self._base_counts += base_counts
 
     def finish(self, scan: FinishedScan) -> None:
-        findings = ScanFindings(
+        write_text(self._outputs, self._path, [scan_page(self.findings(scan))])
+
+    def findings(self, scan: FinishedScan) -> ScanFindings:
+        return ScanFindings(
             genome=scan.genome,
             model=scan.model,
             summary=scan.summary,
@@ -62,7 +65,6 @@ class ReportSink:
             regions=scan.regions,
             genes=self._genes.counts if self._genes else None,
         )
-        write_text(self._outputs, self._path, [scan_page(findings)])
 
 
 class _BestCalls:
