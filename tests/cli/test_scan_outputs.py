@@ -16,10 +16,11 @@ from hypothesis import strategies as st
 
 from helpers import TEST_DATA, fasta, random_dna
 from pages import Page
+from sixmascan import counting
 from sixmascan.cli import main
 from sixmascan.formats.readers import genome
-from sixmascan.scanning import bins, overview
-from sixmascan.scanning.sinks import track
+from sixmascan.scanning import bins
+from sixmascan.scanning.sinks import report, track
 
 RECORDS = {
     "one": random_dna(1500, 1) + "N" * 300 + random_dna(700, 2),
@@ -135,17 +136,17 @@ def test_every_output_agrees_with_the_rows(scan, regions, size, strand, block):
     ]
     assert page.tables.get("every", [])[1:] == listed
     top = sorted((row for row in listed if row.pop(5) == "yes"), key=lambda row: -float(row[4]))
-    assert page.tables.get("top", [])[1:] == top[: overview.TOP_SITES]
-    most_calls = sorted(table, key=lambda row: -int(row["calls"]))
-    assert [(x[0], x[5]) for x in page.tables.get("regions", [])[1:]] == [
-        (row["name"], row["calls"]) for row in most_calls
-    ]
+    best = [[*row[:-1], row[-1].split()[0]] for row in page.tables.get("top", [])[1:]]
+    assert best == top[: report.BEST_SITES]
+    assert {x[0]: x[5] for x in page.tables.get("regions", [])[1:]} == {
+        row["name"]: row["calls"] for row in table
+    }
 
 
 @pytest.mark.parametrize("most_listed", [100, 10_000])
 def test_the_files_do_not_depend_on_chunks_threads_or_all(scan, monkeypatch, most_listed):
-    monkeypatch.setattr(overview, "MOST_SITES_LISTED", most_listed)
-    monkeypatch.setattr(overview, "MOST_BINS", 60)
+    monkeypatch.setattr(report, "MOST_SITES_LISTED", most_listed)
+    monkeypatch.setattr(counting, "MOST_BINS", 60)
     options = ["--region", "one", "--region", "last:100-900", "--bin-size", 13]
     options += [word for pair in FILES.items() for word in pair]
     scan(*options)

@@ -7,8 +7,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sixmascan.results import Sequences, Summary
-
 Counts = NDArray[np.int64]
 
 
@@ -21,14 +19,6 @@ class Bins(NamedTuple):
     calls: Counts
 
 
-class Site(NamedTuple):
-    record: int
-    start: int
-    strand: str
-    score: float
-    window: str
-
-
 @dataclass(frozen=True, eq=False)
 class RegionCounts:
     """For each region, in input order."""
@@ -39,19 +29,6 @@ class RegionCounts:
     name: Sequence[str]  # "." for none
     scored: Counts
     calls: Counts
-
-
-@dataclass(frozen=True, eq=False)
-class ScanFindings:
-    genome: str
-    summary: Summary
-    sequences: Sequences
-    bins: Bins
-    bin_size: int
-    base_counts: Counts  # of the calls, as [position, base]
-    top: Sequence[Site]  # the highest calls, the highest first
-    every: Sequence[Site] | None  # called or not, in genome order; None if there are many
-    regions: RegionCounts | None
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from sixmascan.arrays import Integers, ranges
 from sixmascan.counting import ROOM, edges_at, without_repeats
-from sixmascan.errors import InputError, UsageError, shown
+from sixmascan.errors import InputError, UsageError, shown, some_names
 from sixmascan.formats.readers.gff import read_gff
 from sixmascan.formats.writers.rows import Cells, TextColumn
 from sixmascan.formats.writers.text import tsv_cell
@@ -20,12 +20,9 @@ from sixmascan.progress import tell
 from sixmascan.results import Sequences, Sites
 from sixmascan.terms import StrPath
 
-COLUMNS = ("feature", "gene")
 # A base has the first of these that holds it.
 FEATURES = ("cds", "utr5", "utr3", "exon", "intron", "promoter", "intergenic")
 PROMOTER_LENGTH, LONGEST_PROMOTER = 1000, 100_000
-
-_NAMES_SHOWN = 3
 
 
 def load_annotation(path: StrPath, promoter_length: int | None = None) -> Annotation:
@@ -121,8 +118,8 @@ class Annotation:
             skip = "" if missing.all() else f", or skip such genes with {option('ignore_missing')}"
             raise InputError(
                 self.path,
-                f"no sequence is named {_some(absent)} in {genome}, which has "
-                f"{_some(sequences.names)}; use the genome's names{skip}",
+                f"no sequence is named {some_names(absent)} in {genome}, which has "
+                f"{some_names(sequences.names)}; use the genome's names{skip}",
                 int(genes.line[missing].min()),
             )
         for gene in np.flatnonzero(~missing & (genes.start >= lengths))[:1]:
@@ -175,8 +172,3 @@ class Annotation:
         genes = (self._pairs[ranges(first, past)[1]] % count).tolist()
         ends = np.cumsum(past - first).tolist()
         return [genes[start:end] for start, end in zip([0, *ends], ends, strict=False)]
-
-
-def _some(names: list[str]) -> str:
-    more = f" and {len(names) - _NAMES_SHOWN:,} more" if len(names) > _NAMES_SHOWN else ""
-    return ", ".join(map(shown, names[:_NAMES_SHOWN])) + more

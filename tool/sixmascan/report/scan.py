@@ -17,7 +17,7 @@ MOST_ROWS = 30  # in the tables of genes, of regions and of sequences
 FEWEST_FOR_LOGO = 5  # with fewer calls, the correction for few windows leaves little or nothing
 
 
-def scan_page(findings: ScanFindings, _model: object = None) -> str:
+def scan_page(findings: ScanFindings) -> str:
     summary, regions, genes = findings.summary, findings.regions, findings.genes
     scored, calls = (
         np.bincount(findings.density.record, counts, summary.sequences).astype(np.int64)

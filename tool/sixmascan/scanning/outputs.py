@@ -105,7 +105,9 @@ class ScanFiles:
 
             sinks.append(TrackSink(outputs, self.track, self.bin_size))
         if self.report is not None:
-            sinks.append(_Report(outputs, self.report, model))
+            from sixmascan.scanning.sinks.report import ReportSink
+
+            sinks.append(ReportSink(outputs, self.report, model, genes))
         return sinks
 
     def finish(self, outputs: Outputs, scan: FinishedScan) -> None:
@@ -128,24 +130,3 @@ class ScanFiles:
     @property
     def _row_format(self) -> str:
         return self.format or format_of(os.fspath(self.output or ""))
-
-
-class _Report:
-    def __init__(self, outputs: Outputs, path: StrPath, model: Model) -> None:
-        from sixmascan.scanning.overview import Overview
-
-        self._outputs, self._path, self.model = outputs, path, model
-        self._overview = Overview(self)  # type: ignore[arg-type]
-
-    def prepare(self, sites: Any) -> Any:
-        return sites
-
-    def add(self, sites: Any) -> None:
-        self._overview.add(sites)
-
-    def finish(self, scan: FinishedScan) -> None:
-        from sixmascan.report.scan import scan_page
-
-        self.genome, self.summary, self.sequences = scan.genome, scan.summary, scan.sequences
-        page = scan_page(self._overview.findings(scan.regions), self.model)
-        write_text(self._outputs, self._path, [page])

@@ -49,10 +49,7 @@ class ReportSink:
         self._base_counts += base_counts
 
     def finish(self, scan: FinishedScan) -> None:
-        write_text(self._outputs, self._path, [scan_page(self.findings(scan))])
-
-    def findings(self, scan: FinishedScan) -> ScanFindings:
-        return ScanFindings(
+        findings = ScanFindings(
             genome=scan.genome,
             model=scan.model,
             summary=scan.summary,
@@ -65,6 +62,7 @@ class ReportSink:
             regions=scan.regions,
             genes=self._genes.counts if self._genes else None,
         )
+        write_text(self._outputs, self._path, [scan_page(findings)])
 
 
 class _BestCalls:
