@@ -37,7 +37,8 @@ def as_r_writes(text):
 FORMS = {
     "BED6": "chr1\t99\t100\t6mA\t0\t+\nchr2\t0\t1\t6mA\t0\t-\n",
     "BED6 with low scores": "chr1\t99\t100\t6mA\t3\t+\nchr2\t0\t1\t6mA\t990\t-\n",
-    "BED6 with high fractions": "chr1\t99\t100\t6mA\t0.4\t+\nchr2\t0\t1\t6mA\t1\t-\n",
+    "BED6 with high fractions": "chr1\t99\t100\t6mA\t0.6\t+\nchr2\t0\t1\t6mA\t1\t-\n",
+    "BED6 with qualities": "chr1\t99\t100\tsite\t21\t+\nchr2\t0\t1\tsite\t93\t-\n",
     "BED6 with IPD ratios": "chr1\t99\t100\tsite\t2.5\t+\nchr2\t0\t1\tsite\t7.1\t-\n",
     "BED6 with the reference base": "chr1\t99\t100\tA\t0\t+\nchr2\t0\t1\tT\t0\t-\n",
     "BED4 with a strand": "chr1,99,100,+\nchr2,0,1,-\n",
@@ -178,6 +179,7 @@ def test_a_level_is_judged_over_the_whole_file(read, monkeypatch):
         (gff("chr1", -1, "+"), "line 1: 0 to 0 is not one base"),
         (both(gff, notes="frac=high"), "line 1: the frac 'high'"),
         ("chr1\t9\t10\t-\t0\t+\n", "`-` in column 4 means unmethylated"),
+        ("chr1\t9\t10\tx\t0.2\nchr1\t19\t20\tx\t0.9\n", "column 5 seems to hold a level"),
         (">chr1\nACGT\n", "line 1: .*FASTA"),
         ("chr1\t1e+05\t100001\n", "scientific notation"),
         ("chr1\t99999\t1e+05\n", "scientific notation"),

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sixmascan.formats.readers.cells import Cells, distinct
-from sixmascan.formats.readers.sites.rows import MAX_UNMETHYLATED_FRACTION, NO, YES, looked_up
+from sixmascan.formats.readers.sites.rows import NO, YES, looked_up
 
 NAME_THE_COLUMNS = (
     "add a first line that names every column, with the file's own separator, such as `chrom "
@@ -49,6 +49,7 @@ class PossibleLevel:
     def __init__(self) -> None:
         self._lowest, self._highest = math.inf, -math.inf
         self._count = self._zeros = 0
+        self._has_decimals = False
 
     def add(self, cells: Cells, is_site: NDArray[np.bool_]) -> None:
         values = looked_up(cells, _level, np.float64)
@@ -57,6 +58,7 @@ class PossibleLevel:
         self._highest = values.max(initial=self._highest)
         self._count += len(values)
         self._zeros += int(np.count_nonzero(values == 0))
+        self._has_decimals |= bool((values != np.floor(values)).any())
 
     def shows_unmethylated_rows(self) -> bool:
         if self._lowest >= self._highest:
@@ -64,9 +66,10 @@ class PossibleLevel:
         if self._highest > 100:
             # A list of calls may have low scores, but few of 0.
             return self._highest <= _MAX_SCORE and self._zeros * 10 >= self._count
-        whole = 1 if self._highest <= 1 else 100
-        has_low = self._lowest <= whole * MAX_UNMETHYLATED_FRACTION
-        return self._zeros > 0 or (has_low and self._highest >= whole / 2)
+        half = 0.5 if self._highest <= 1 else 50
+        # Whole numbers from 10 up are more often a quality or a coverage than a percent.
+        low = half if self._has_decimals else 10
+        return self._zeros > 0 or self._lowest < low <= half <= self._highest
 
 
 def _level(text: str) -> float:
