@@ -108,6 +108,7 @@ def test_a_file_that_is_no_list_of_windows_is_named(saved, text, message):
         f"\ufeffSequence,LABEL\r\n{A},TRUE\r\n{B},false\r\n,\r\n",
         f"My windows 2024\n\nsequence;label\n{A};pos\n{B};Neg\n",
         f"index\tlabel\ttext\n0\t1.0\t{A}\n1\t0.0\t{B}\n",
+        f"Windows,,Values\nid,seq,label\nx,{A},1.000e+00\ny,{B},0.000e+00\n",
         f"label,data\n+,{A}\n-,{B}\n",
         f"x,-,yes,{A}\ny,+,no,{B}\n",
         f"seq,fold,is6mA\n{A},0,1\n{B},1,0\n",

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from sixmascan.errors import InputError, shown
 from sixmascan.formats.readers.batches import Table
 from sixmascan.formats.readers.table import Layout, split
-from sixmascan.formats.readers.window_labels import LABELS, SIGNS
+from sixmascan.formats.readers.window_labels import SIGNS, label_of
 from sixmascan.options import option
 from sixmascan.progress import tell
 from sixmascan.terms import WIDTH
@@ -69,9 +69,13 @@ def find_columns(table: Table, needs_labels: bool) -> tuple[Layout, Columns]:
 
     titles = []
     for at, (number, line) in enumerate(table.first_lines[:first]):
+        if header_at is None:
+            is_title = not _is_record(above[at], sequence)
+        else:
+            is_title = at < header_at and not _RUN_OF_BASES.search(line)
         if at == header_at:
             titles.append(line)
-        elif (header_at is None or at < header_at) and not _is_record(above[at], sequence):
+        elif is_title:
             tell(f"{table.path}: line {number}, {shown(line)}, is taken for a title")
             titles.append(line)
     rows = [split(line, separator) for line in lines if line not in titles]
@@ -123,12 +127,16 @@ def _is_record(fields: Fields, sequence: int) -> bool:
     if text is None:
         return bool(_RUN_OF_BASES.search(" ".join(fields)))
     is_missing = text.lower() in ("", ".", "-", "n/a", "nan", "none", "null")
-    has_label = any(field.lower() in LABELS for field in fields[:sequence] + fields[sequence + 1 :])
+    has_label = any(_is_label(field) for field in fields[:sequence] + fields[sequence + 1 :])
     return bool(
         _RUN_OF_BASES.search(text)
         or _ANY_BASES.fullmatch(text)
         or (is_missing and (has_label or sum(map(bool, fields)) > 1))
     )
+
+
+def _is_label(text: str) -> bool:
+    return label_of(text) is not None
 
 
 def _titled(header: Fields, title: re.Pattern[str], *taken: int | None) -> int | None:
@@ -160,7 +168,7 @@ def _sequence_column(table: Table, header: Fields, rows: list[Fields], holding: 
 def _untitled_label_column(table: Table, header: Fields, rows: list[Fields], sequence: int) -> int:
     """The one column that holds labels. + and - do not count, since they may be strands."""
     counts = {
-        at: sum(text.lower() in LABELS and text not in SIGNS for text in _column(rows, at))
+        at: sum(_is_label(text) and text not in SIGNS for text in _column(rows, at))
         for at in range(max(map(len, rows)))
         if at != sequence and not (at < len(header) and _OTHER_TITLE.fullmatch(header[at]))
     }
@@ -186,7 +194,7 @@ def _name_column(
             return at
     first = _column(rows, 0)
     is_other = bool(header) and bool(_OTHER_TITLE.fullmatch(header[0]))
-    if 0 in (sequence, label) or is_other or all(text.lower() in LABELS for text in first):
+    if 0 in (sequence, label) or is_other or all(_is_label(text) for text in first):
         return None
     # Under an unknown title, a column that repeats itself is more likely a group than a name.
     return 0 if not header or len(set(first)) == len(first) else None

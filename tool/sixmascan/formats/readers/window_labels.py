@@ -1,5 +1,7 @@
 """Which windows a file says are 6mA: in a table's column, or in its FASTA headers."""
 
+import re
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -9,9 +11,9 @@ from sixmascan.options import option
 from sixmascan.terms import StrPath
 
 SIGNS = {"+": True, "-": False}
-LABELS = {
-    **dict.fromkeys(["1", "+1", "1.0", "1.00", "true", "t", "pos", "positive", "yes"], True),
-    **dict.fromkeys(["0", "-1", "0.0", "0.00", "false", "f", "neg", "negative", "no"], False),
+_WORDS = {
+    **dict.fromkeys(["true", "t", "pos", "positive", "yes"], True),
+    **dict.fromkeys(["false", "f", "neg", "negative", "no"], False),
     **dict.fromkeys(["6ma", "m6a", "methylated"], True),
     **dict.fromkeys(["non-6ma", "non6ma", "non_6ma", "non-m6a", "unmethylated"], False),
     **SIGNS,
@@ -30,14 +32,21 @@ _NEGATED = r"(?i)(non|not|false)[\W_]?(pos|neg)"
 _STARTS_6MA, _STARTS_NON_6MA = r"(?i)^(6ma|m6a)([\W_]?\d+)?$", r"(?i)^non[\W_]?(6ma|m6a)"
 
 
+def label_of(text: str) -> bool | None:
+    """True for 6mA. None if the text is no label."""
+    if number := re.fullmatch(r"(?i)(\+?1|-1|0)([.,]0*)?(e[-+]?0+)?", text):
+        return number[1] in ("1", "+1")
+    return _WORDS.get(text.lower())
+
+
 def column_labels(cells: Cells, lines: NDArray[np.int64], path: StrPath) -> NDArray[np.bool_]:
     texts, index = distinct(cells)
     for at, text in enumerate(texts):
-        if text.lower() not in LABELS:
+        if label_of(text) is None:
             found = f"the label {shown(text)} is not known" if text else "the row has no label"
             problem = f"{found}; use 1 and 0, true and false, or pos and neg"
             raise InputError(path, problem, int(lines[np.argmax(index == at)]))
-    return np.array([LABELS[text.lower()] for text in texts])[index]
+    return np.array([label_of(text) for text in texts])[index]
 
 
 def header_labels(headers: Cells, lines: NDArray[np.int64], path: StrPath) -> NDArray[np.bool_]:
@@ -62,6 +71,6 @@ def stated_labels(cells: Cells, are_headers: bool) -> dict[bool, NDArray[np.bool
         return {label: matches(cells, start) for label, start in starts.items()}
     texts, index = distinct(cells)
     return {
-        label: np.array([LABELS.get(text.lower()) is label for text in texts])[index]
+        label: np.array([label_of(text) is label for text in texts])[index]
         for label in (True, False)
     }
