@@ -105,12 +105,31 @@ def test_sites_that_the_model_was_trained_on_are_counted_and_set_apart(scores, l
         ({"background": "genome.fa", **MEASURED}, "not with `genome`"),
         ({"windows": "positives.txt", **MEASURED}, "one set of labels"),
         ({**MEASURED, "json": "sites.bed"}, "also an input"),
+        ({**MEASURED, "per_gene": "genes.tsv"}, "add `annotation`"),
+        ({"windows": "positives.txt", "annotation": "x.gff"}, "`annotation` needs `genome`"),
         ({**MEASURED, "model": []}, "at least one `model`"),
     ],
 )
 def test_keywords_that_do_not_go_together_are_named(keywords, message):
     with pytest.raises(UsageError, match=message):
         evaluate(**keywords)
+
+
+def test_each_models_calls_are_set_beside_the_measured_sites_of_a_gene(scores):
+    gene = "one\t.\tgene\t1001\t6000\t.\t+\t.\tID=g1\n"
+    Path("genes.gff3").write_text(gene + gene.replace("one", "absent").replace("g1", "g2"))
+    keywords = {**MEASURED, "annotation": "genes.gff3", "per_gene": "genes.tsv", "report": "p.html"}
+    models = [MODEL, replace(MODEL, cut=500_000, name="loose")]
+    with pytest.raises(InputError, match=r"'absent' in genome\.fa.*`ignore_missing`"):
+        evaluate(models, **keywords)
+    found = evaluate(models, **keywords, ignore_missing=True)["models"]
+    header, row = (line.split("\t") for line in Path("genes.tsv").read_text().splitlines()[:2])
+    counts = [int(row[header.index(x)]) for x in ("scored", "measured", "calls", "calls_loose")]
+    inside = in_part()
+    assert counts == [(inside & x).sum() for x in (inside, IS_SITE, scores >= 0.7, scores >= 0.5)]
+    assert [x["annotation"]["calls"] for x in found] == [(scores >= x).sum() for x in (0.7, 0.5)]
+    assert "model loose at its default cut" in full_lines(found)
+    assert "intergenic" in Page(Path("p.html").read_text()).text.lower()
 
 
 @pytest.mark.usefixtures("scores")

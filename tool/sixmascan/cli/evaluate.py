@@ -42,10 +42,30 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="rank --positives among this genome's adenines, in place of --negatives",
     )
 
+    add = parser.add_argument_group("genes, with --genome and --sites").add_argument
+    add(
+        "--annotation",
+        metavar="FILE",
+        help="GFF3 or GTF; sets measured sites beside calls by feature, along genes and along "
+        "sequences",
+    )
+    add(
+        "--promoter-length",
+        type=int,
+        metavar="N",
+        help="bases upstream of a gene that count as its promoter (default: 1000)",
+    )
+    add(
+        "--ignore-missing",
+        action="store_true",
+        help="skip genes on sequences that the genome does not have",
+    )
+
     add = parser.add_argument_group("outputs, besides the printed figures").add_argument
     add("--json", metavar="FILE", help="the figures as JSON; - prints that instead of the text")
     add("--report", metavar="FILE", help="the figures, curves and a logo, as one HTML page")
     add("--per-window", metavar="FILE", help="each window's label and scores, as TSV")
+    add("--per-gene", metavar="FILE", help="each gene's measured sites and calls, as TSV")
 
 
 def main(args: argparse.Namespace) -> None:
@@ -55,7 +75,8 @@ def main(args: argparse.Namespace) -> None:
     options = {**keywords(args), **label_keywords(args), "model": args.model or DEFAULT_MODEL}
     del options["labels"]
     # Asked before the run, which may replace the file that standard output goes to.
-    prints = not any(map(is_standard_output, (args.json, args.report, args.per_window)))
+    files = args.json, args.report, args.per_window, args.per_gene
+    prints = not any(map(is_standard_output, files))
     result = evaluate(**options)
     end_progress()
     if prints:

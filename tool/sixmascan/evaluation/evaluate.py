@@ -11,14 +11,14 @@ from json import dumps
 from typing import Any
 
 from sixmascan.errors import UsageError
-from sixmascan.evaluation.figures import Evaluation as _Evaluation
+from sixmascan.evaluation.by_gene import gene_table
 from sixmascan.evaluation.figures import Figures
 from sixmascan.evaluation.judging import BackgroundLabels, GenomeLabels, Labels, Sinks, WindowLabels
-from sixmascan.evaluation.page import accuracy_page
-from sixmascan.evaluation.sinks import BaseCounts, ScoreCounts
-from sixmascan.evaluation.wording import seen_in_words, seen_warning
+from sixmascan.evaluation.outcome import Outcome
+from sixmascan.evaluation.sinks import BaseCounts, ComparisonByGene, ScoreCounts
 from sixmascan.formats.writers.output import Outputs, check_outputs
 from sixmascan.formats.writers.text import tsv_cell, write_bytes, write_text
+from sixmascan.genes.annotation import Annotation, load_annotation
 from sixmascan.labels.measured import open_measured
 from sixmascan.labels.sets import (
     Beds,
@@ -28,6 +28,7 @@ from sixmascan.labels.sets import (
     SiteFile,
     file_identity,
     label_sets,
+    listed,
     paths_of,
     ranked_windows,
 )
@@ -39,8 +40,6 @@ from sixmascan.progress import tell
 from sixmascan.scanning.windows import kept_model
 from sixmascan.scanning.workers import Workers
 from sixmascan.terms import DEFAULT_MODEL, StrPath
-
-SCHEMA_VERSION = 1
 
 
 def evaluate(
@@ -55,74 +54,110 @@ def evaluate(
     min_coverage: int | None = None,
     min_fraction: float | None = None,
     background: StrPath | None = None,
+    annotation: StrPath | None = None,
+    promoter_length: int | None = None,
+    ignore_missing: bool = False,
     threads: int = 1,
     json: StrPath | None = None,
     report: StrPath | None = None,
     per_window: StrPath | None = None,
+    per_gene: StrPath | None = None,
 ) -> Figures:
     """Set scores against labels. The arguments are those of `sixmascan evaluate`.
 
     The result is what `json` holds: the figures, or for several models `{"models": [...]}`.
     """
-    given: dict[str, Any] = {
-        **{"positives": positives, "negatives": negatives, "windows": windows},
-        **{"genome": genome, "sites": sites, "bed": bed},
-        **{"min_coverage": min_coverage, "min_fraction": min_fraction},
-    }
-    sets: Sequence[LabelSet | RankedWindows]
-    sets = (
-        _one_set(label_sets(**given))
-        if background is None
-        else [ranked_windows(background, **given)]
+    sets = _one_set(
+        background,
+        positives=positives,
+        negatives=negatives,
+        windows=windows,
+        genome=genome,
+        sites=sites,
+        bed=bed,
+        min_coverage=min_coverage,
+        min_fraction=min_fraction,
     )
     asked = [model] if isinstance(model, Model | str | os.PathLike) else list(model)
     model_files = [model_path(x) for x in asked if not isinstance(x, Model)]
-    check_outputs([json, report, per_window], [*paths_of(sets), *model_files])
+    check_outputs([json, report, per_window, per_gene], [*paths_of(sets), *model_files, annotation])
     models = _by_name(asked)
+    genes = _genes(sets, annotation, promoter_length, ignore_missing, per_gene)
 
-    with Workers(threads) as workers, Outputs() as outputs, _opened(sets, threads) as labels:
-        tell(labels.description)
-        counts = [ScoreCounts(x, number) for number, x in enumerate(models.values())]
-        bases = BaseCounts(labels.sites, labels.negatives)
-        sinks: Sinks = [*counts, *([] if report is None else [bases])]
-        rows = labels.judge(list(models.values()), sinks, workers, per_window is not None)
-        if per_window is None:
-            list(rows)
-        else:
-            header = "\t".join(map(tsv_cell, labels.columns(list(models)))) + "\n"
-            write_bytes(outputs, per_window, chain([os.fsencode(header)], rows))
+    with Workers(threads) as workers, Outputs() as outputs:
+        with _opened(sets, threads) as labels:
+            tell(labels.description)
+            counts = [ScoreCounts(x, number) for number, x in enumerate(models.values())]
+            bases = BaseCounts(labels.sites, labels.negatives)
+            by_gene = []
+            if genes and isinstance(labels, GenomeLabels):
+                genes.check(labels.sequences, listed(genome)[0], ignore_missing)
+                by_gene = [
+                    ComparisonByGene(genes, labels.sequences, x.cut, number)
+                    for number, x in enumerate(models.values())
+                ]
+            sinks: Sinks = [*counts, *by_gene, *([] if report is None else [bases])]
+            rows = labels.judge(list(models.values()), sinks, workers, per_window is not None)
+            if per_window is None:
+                list(rows)  # there are none, but the sinks are filled on the way
+            else:
+                header = "\t".join(map(tsv_cell, labels.columns(list(models)))) + "\n"
+                write_bytes(outputs, per_window, chain([os.fsencode(header)], rows))
 
-        evaluations = {
-            name: x.finish(labels.source, labels.negatives_from)
-            for name, x in zip(models, counts, strict=True)
-        }
-        objects = [
-            {"schema_version": SCHEMA_VERSION, "model": name, **x.as_json()}
-            for name, x in evaluations.items()
-        ]
-        result = objects[0] if len(objects) == 1 else {"models": objects}
-        warnings = [
-            words for name, x in evaluations.items() if (words := seen_warning(name, x.seen))
-        ]
-        for warning in warnings:
+        evaluations = (x.finish(labels.source, labels.negatives_from) for x in counts)
+        outcome = Outcome(
+            labels.description,
+            models,
+            dict(zip(models, evaluations, strict=True)),
+            dict(zip(models, (x.finish() for x in by_gene), strict=False)),
+        )
+        for warning in outcome.warnings():
             tell(warning)
+        figures = outcome.as_json()
         if json is not None:
-            write_text(outputs, json, [dumps(result, indent=2) + "\n"])
+            write_text(outputs, json, [dumps(figures, indent=2) + "\n"])
+        if per_gene is not None:
+            write_text(outputs, per_gene, gene_table(outcome.by_gene))
         if report is not None:
-            facts = [("Labels", labels.description), *_model_facts(models, evaluations)]
-            title = f"Evaluation of {', '.join(models)}"
-            page = accuracy_page(title, facts, evaluations, *bases.counts, warnings=warnings)
-            write_text(outputs, report, [page])
-    return result
+            write_text(outputs, report, [outcome.page(*bases.counts)])
+    return figures
 
 
-def _one_set(sets: list[LabelSet]) -> list[LabelSet]:
+def _one_set(background: StrPath | None, **keywords: Any) -> Sequence[LabelSet | RankedWindows]:
+    """One set of labels, or several that are replicates on one genome."""
+    if background is not None:
+        return [ranked_windows(background, **keywords)]
+    sets = label_sets(**keywords)
     genomes = {file_identity(x.genome) if isinstance(x, SiteFile) else None for x in sets}
     if len(sets) > 1 and (len(genomes) > 1 or None in genomes):
         raise UsageError(
             "evaluate takes one set of labels, or replicates on one genome; run it once for each"
         )
     return sets
+
+
+def _genes(
+    sets: Sequence[LabelSet | RankedWindows],
+    annotation: StrPath | None,
+    promoter_length: int | None,
+    ignore_missing: bool,
+    per_gene: StrPath | None,
+) -> Annotation | None:
+    if annotation is None:
+        for keyword, is_given in (
+            ("per_gene", per_gene is not None),
+            ("promoter_length", promoter_length is not None),
+            ("ignore_missing", ignore_missing),
+        ):
+            if is_given:
+                raise UsageError(f"{option(keyword)} is about genes; add {option('annotation')}")
+        return None
+    if not isinstance(sets[0], SiteFile):
+        raise UsageError(
+            f"{option('annotation')} needs {option('genome')} with {option('sites')}, since "
+            "windows have no place among genes"
+        )
+    return load_annotation(annotation, promoter_length)
 
 
 @contextmanager
@@ -155,14 +190,6 @@ def _by_name(asked: Sequence[Model | StrPath]) -> dict[str, Model]:
         name = model.name if uses[model.name] == 1 or isinstance(given, Model) else os.fspath(given)
         models[f"{name} ({number})" if name in models else name] = model
     return models
-
-
-def _model_facts(
-    models: dict[str, Model], evaluations: dict[str, _Evaluation]
-) -> list[tuple[str, str]]:
-    uses = [("Model", f"{name} is for {x.organisms}") for name, x in models.items() if x.organisms]
-    seen = [f"{name}: {seen_in_words(x.seen)}" for name, x in evaluations.items()]
-    return [*uses, *(("Seen in training", words) for words in seen)]
 
 
 def __getattr__(name: str) -> Any:

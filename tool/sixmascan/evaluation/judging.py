@@ -29,6 +29,7 @@ from sixmascan.labels.window_files import LabelledRecords
 from sixmascan.labels.windows import cleaned, left_out
 from sixmascan.model.base import Model
 from sixmascan.packed import pack, unpack
+from sixmascan.results import Sequences
 from sixmascan.scanning.centring import FAULTS_IN_WORDS, WINDOW_RULE, Fault
 from sixmascan.scanning.chunks import Chunk
 from sixmascan.scanning.genome import GenomeChunks
@@ -108,6 +109,7 @@ class GenomeLabels:
         self._measured, self._chunks = measured, GenomeChunks(measured.genome, threads=threads)
         self.source, self.description = measured.source, measured.describe()
         self.sites, self.negatives = measured.site_count, measured.negative_count
+        self.sequences = Sequences(measured.names, measured.lengths)
 
     def columns(self, models: Sequence[str]) -> list[str]:
         return ["chrom", "start", "end", "strand", "window", "label", *models]

@@ -7,13 +7,16 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from sixmascan.counting import Centres
 from sixmascan.engine.scorer import scorer_for
+from sixmascan.evaluation.by_gene import ByGene, GeneComparison
 from sixmascan.evaluation.figures import Evaluation, Negatives, unseen_figures
 from sixmascan.evaluation.metrics import BALANCED_CUT, Ranking
+from sixmascan.genes.annotation import Annotation
 from sixmascan.model.base import Model
 from sixmascan.packed import Packed, unpack
 from sixmascan.report.logos import count_bases
-from sixmascan.results import Sites
+from sixmascan.results import Pieces, Sequences, Sites
 from sixmascan.terms import BASES, SCALE, WIDTH
 
 _LOGO_WINDOWS = 200_000  # of each label, at least
@@ -100,3 +103,22 @@ class BaseCounts:
 
     def add(self, part: NDArray[np.int64]) -> None:
         self.counts += part
+
+
+class ComparisonByGene:
+    """Where among the genes the measured sites lie, and where one model's calls at a cut do."""
+
+    def __init__(self, annotation: Annotation, sequences: Sequences, cut: int, number: int) -> None:
+        self._comparison, self._sequences = GeneComparison(annotation), sequences
+        self._cut, self._number = cut, number
+
+    def prepare(self, batch: Judged) -> tuple[Pieces, Centres, Centres, Centres]:
+        assert batch.places is not None
+        known, is_call = batch.places.centres, batch.millionths[self._number] >= self._cut
+        return batch.places.pieces, known, known[batch.is_site], known[is_call]
+
+    def add(self, part: tuple[Pieces, Centres, Centres, Centres]) -> None:
+        self._comparison.add(*part)
+
+    def finish(self) -> ByGene:
+        return self._comparison.finish(self._sequences)

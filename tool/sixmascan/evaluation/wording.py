@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from sixmascan.errors import ModelError
+from sixmascan.evaluation.by_gene_wording import comparison_lines
 from sixmascan.evaluation.figures import Figures
 from sixmascan.model.base import Model
 from sixmascan.model.forest import Forest
@@ -124,6 +125,12 @@ def full_lines(models: Sequence[Figures]) -> list[str]:
                 f"{printed(name, x.value)} {printed_interval(x)}" if x else "" for x in figures
             ]
             rows.append(["" if number else f"{title}:", name, *cells])
+    by_gene = [
+        line
+        for name, x in zip(names, models, strict=True)
+        if "annotation" in x
+        for line in ("", f"model {name} at its default cut", *comparison_lines(x["annotation"]))
+    ]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return [
         f"model{'s' * (len(names) > 1)} {', '.join(names)} {labels_in_words(models[0])}",
@@ -133,6 +140,7 @@ def full_lines(models: Sequence[Figures]) -> list[str]:
             for title, name, *cells in rows
         ),
         "  Brackets hold 95% confidence intervals.",
+        *by_gene,
     ]
 
 

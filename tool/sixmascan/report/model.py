@@ -35,7 +35,7 @@ from sixmascan.report.svg import (
 )
 from sixmascan.terms import BASES, FLANK
 
-MODEL_COLOURS = (BLUE, VERMILLION, GREEN, PURPLE, ORANGE, SKY, BLACK)
+MODEL_COLOURS = (BLUE, VERMILLION, GREEN, ORANGE, PURPLE, SKY)
 
 _RARE = 0.05  # with a smaller share of positives, what matters lies at a linear axis's very edge
 _SWARM_POSITIONS, _SWARM_WINDOWS = 12, 1000
