@@ -29,3 +29,14 @@ def small_model(tmp_path_factory):
     path = tmp_path_factory.mktemp("model") / "small.model"
     path.write_bytes(to_bytes(random_model()))
     return path
+
+
+@pytest.fixture(scope="module")
+def short_lessons():
+    """Networks learn a planted motif in a fraction of the steps that real sites need."""
+    from sixmascan.training import teacher
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(teacher, "_FEWEST_STEPS", 80)
+        patch.setattr(teacher, "_EPOCHS", 0)
+        yield

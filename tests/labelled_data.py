@@ -49,3 +49,8 @@ def bed(sites):
 def pileup_row(name, at, strand, coverage, percent):
     fields = name, at, at + 1, "a", coverage, strand, at, at + 1, "255,0,0", coverage, percent
     return "\t".join(map(str, (*fields, *[0] * 7))) + "\n"
+
+
+def saved(folder, name, text):
+    (folder / name).write_text(text)
+    return folder / name

@@ -1,91 +1,71 @@
 """Test the default recipe once on each of the four balanced benchmarks."""
 
 import csv
+from collections.abc import Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
-from scipy.stats import binomtest
 from xopen import xopen
 
-from benchmarks.models import bundle, commands
+import sixmascan
+from benchmarks.models.data import parser
+from sixmascan.evaluation.intervals import wilson
 from sixmascan.evaluation.metrics import balanced_metrics
-from sixmascan.labels.windows import Labelled, among, clean
-from sixmascan.scanning.windows import score_windows
-from sixmascan.training.stacking import Work
-from sixmascan.training.train import train
 
-THALIANA = "--windows published/snn6ma_athaliana.train.tsv.gz"
-RICE_FOLDS = range(10)
-
-# The training set, the test set, and the related species that helped on a quarter of the
-# training set. Rice has published folds instead.
-SPLITS = {
-    "rosaceae": (bundle.ROSACEAE, bundle.ROSACEAE_TEST, [bundle.RICE]),
-    "thaliana": (THALIANA, THALIANA.replace("train", "test"), [bundle.DROSOPHILA, bundle.ROSACEAE]),
-    "drosophila": (bundle.DROSOPHILA, bundle.DROSOPHILA_TEST, [THALIANA]),
-}
+Windows = list[tuple[str, bool]]  # with their labels
+SETS = ("rosaceae", "athaliana", "dmelanogaster", "rice")
 
 
-def as_published(name: str, rows: list[dict[str, str]]) -> Labelled:
+def read_table(path: Path, folds: Sequence[int] | None = None) -> Windows:
     """With repeated and conflicting windows kept, as in the figures that this is set against."""
-    windows = np.array([list(row["sequence"].upper().encode()) for row in rows], np.uint8)
-    return Labelled(name, windows, np.array([row["label"] == "1" for row in rows])).scorable()
+    with xopen(path) as file:
+        rows = csv.DictReader(file, delimiter="\t")
+        chosen = (row for row in rows if folds is None or int(row["fold"]) in folds)
+        return [(row["sequence"].upper(), row["label"] == "1") for row in chosen]
 
 
-def read_rows(data: Path, labels: str) -> list[dict[str, str]]:
-    with xopen(data / labels.removeprefix("--windows ")) as file:
-        return list(csv.DictReader(file, delimiter="\t"))
+def read_half(folder: Path, name: str, half: str) -> Windows:
+    if name == "rice":  # the first of its ten published folds is the test set
+        return read_table(folder / "rice.tsv.gz", [0] if half == "test" else range(1, 10))
+    if name != "rosaceae":
+        return read_table(folder / f"snn6ma_{name}.{half}.tsv.gz")
+    windows = []
+    for label, word in ((True, "pos"), (False, "neg")):
+        with xopen(folder / f"rosaceae.{half}.{word}.fa.gz") as file:
+            windows += [(line.strip(), label) for line in file if not line.startswith(">")]
+    return windows
 
 
-def read_as_published(data: Path, labels: str) -> Labelled:
-    if labels.startswith("--windows"):
-        return as_published(labels, read_rows(data, labels))
-    return commands.read(data, labels).scorable()  # which its authors cleaned
-
-
-def tested(training: Labelled, test: Labelled, related: list[Labelled], threads: int) -> np.ndarray:
-    """Three rows: each test window's label, its score, and whether it occurs in training."""
-    cleaned = clean(training.source, [x.tobytes() for x in training.windows], training.labels)
-    related = [x.take(~among(x.windows, test.windows)) for x in related]
-    model = train([cleaned], related=related, work=Work(threads)).model
-    scores = score_windows(test.windows, model, threads)
-    return np.array([test.labels, scores, among(test.windows, training.windows)])
-
-
-def rice_fold(rows: list[dict[str, str]], fold: int, threads: int) -> np.ndarray:
-    training, test = (
-        as_published("rice", [row for row in rows if (int(row["fold"]) == fold) == held])
-        for held in (False, True)
+def report(name: str, training: Windows, test: Windows, distil: bool, threads: int) -> None:
+    with TemporaryDirectory() as folder:
+        table = Path(folder, "training.tsv")
+        table.write_text("".join(f"{window}\t{label:d}\n" for window, label in training))
+        model = sixmascan.train(windows=table, distil=distil, threads=threads).model
+    test = [(window, label) for window, label in test if "N" not in window]
+    windows, labels = map(np.array, zip(*test, strict=True))
+    scores = sixmascan.score_windows(windows.tolist(), model)
+    unseen = ~np.isin(windows, [window for window, _ in training])
+    every, new = balanced_metrics(labels, scores), balanced_metrics(labels[unseen], scores[unseen])
+    low, high = wilson(every["acc"], len(test))
+    print(
+        f"| {name} | {len(test):,} | {every['acc']:.4f} ({low:.4f} to {high:.4f}) | "
+        f"{every['auc']:.3f} | {new['acc']:.4f}, {new['auc']:.3f} |",
+        flush=True,
     )
-    return tested(training, test, [], threads)
-
-
-def report(name: str, results: np.ndarray) -> None:
-    for title, (labels, scores, _) in (("all", results), ("unseen", results[:, results[2] == 0])):
-        figures = balanced_metrics(labels, scores)
-        right = round(figures["acc"] * len(labels))
-        low, high = binomtest(right, len(labels)).proportion_ci(method="wilson")
-        print(
-            f"| {name} | {title} | {len(labels):,} | {figures['acc']:.4f} "
-            f"({low:.4f} to {high:.4f}) | {figures['auc']:.4f} |",
-            flush=True,
-        )
 
 
 def main() -> None:
-    parser = commands.parser(__doc__)
-    parser.add_argument("--sets", nargs="*", choices=SPLITS, default=list(SPLITS))
-    parser.add_argument("--rice-folds", nargs="*", type=int, choices=RICE_FOLDS, default=RICE_FOLDS)
-    args = parser.parse_args()
-    print("| Set | Test windows | Number | ACC (95% interval) | AUC |\n|---|---|---|---|---|")
+    options = parser(__doc__)
+    options.add_argument("--sets", nargs="*", choices=SETS, default=SETS)
+    options.add_argument("--distil", action="store_true")
+    args = options.parse_args()
+    print(
+        "| Set | Test windows | ACC (95% interval) | AUC | Unseen: ACC, AUC |\n|---|---|---|---|---|"
+    )
     for name in args.sets:
-        training, test = (read_as_published(args.data, x) for x in SPLITS[name][:2])
-        related = [commands.read(args.data, x) for x in SPLITS[name][2]]
-        report(name, tested(training, test, related, args.threads))
-    rows, results = read_rows(args.data, bundle.RICE), []
-    for fold in args.rice_folds:
-        results.append(rice_fold(rows, fold, args.threads))
-        report(f"rice, {len(results)} of 10 folds", np.hstack(results))
+        training, test = (read_half(args.data / "published", name, x) for x in ("train", "test"))
+        report(name, training, test, args.distil, args.threads)
 
 
 if __name__ == "__main__":

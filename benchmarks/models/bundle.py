@@ -1,36 +1,32 @@
-"""What each bundled model is trained on, and tested on. Paths are within the data folder."""
+"""What each bundled model is trained on."""
 
+import shlex
 from dataclasses import dataclass
 
+from benchmarks.models.data import Keywords, listed, measured, rosaceae
 from sixmascan.model.store import VARIANT_ENCODINGS, VARIANT_LEARNERS
 
-ROSACEAE = (
-    "--positives published/rosaceae.train.pos.fa.gz --negatives published/rosaceae.train.neg.fa.gz"
-)
-ROSACEAE_TEST = ROSACEAE.replace("train", "test")
-RICE = "--windows published/rice.tsv.gz"
-DROSOPHILA = "--windows published/snn6ma_dmelanogaster.train.tsv.gz"
-DROSOPHILA_TEST = DROSOPHILA.replace("train", "test")
-# These lack every window of chromosome 1 past 5 Mb, where the tune and eval stretches lie.
-DEEPM6A = "--windows arabidopsis/windows.deepm6a.tsv.gz"
-METHSMRT = "--windows arabidopsis/windows.methsmrt.tsv.gz"
-ARABIDOPSIS_TEST = "--genome arabidopsis/eval.fa.gz --sites arabidopsis/eval.sites.bed"
+ARABIDOPSIS_WINDOWS = "arabidopsis/windows.deepm6a.tsv.gz"
+ARABIDOPSIS_GENOME = "arabidopsis/chr5.fa.gz"
+RICE_WINDOWS, RICE_GENOME = "rice/windows.tsv.gz", "genomes/rice_1Mb.fa.gz"
 
-ARABIDOPSIS_GENOME = "--background arabidopsis/train.fa.gz"
-RICE_GENOME = "--background genomes/rice_1Mb.fa.gz"
-DROSOPHILA_GENOME = "--background genomes/dm3_chr2R.fa.gz"
-
-# A model credits each entry whose key occurs in its arguments.
+# A model credits each entry whose key occurs in its command.
 CREDITS = {
-    "rosaceae": "Rosaceae windows: Hasan et al. 2021, from MDR (Liu et al. 2019), as cleaned by "
-    "Teng et al. 2022",
-    "rice.tsv": "Rice windows: Lv et al. 2019, from the calls of Zhou et al. 2018",
-    "deepm6a": "Arabidopsis windows: Tan et al. 2020 (DeepM6A)",
+    "rosaceae.train": "Rosaceae windows: Hasan et al. 2021, from MDR (Liu et al. 2019), as cleaned "
+    "by Teng et al. 2022",
+    RICE_WINDOWS: "Rice windows: Lv et al. 2019, from the calls of Zhou et al. 2018",
+    RICE_GENOME: "Rice genome: 1 Mb of Nipponbare chromosome 2 (MSU7)",
+    ARABIDOPSIS_WINDOWS: "Arabidopsis sites: Tan et al. 2020 (DeepM6A)",
     "methsmrt": "More Arabidopsis windows: Hasan et al. 2021, from MethSMRT (Ye et al. 2017)",
-    "dmelanogaster": "Drosophila windows: Tan et al. 2020 (DeepM6A); Zhang et al. 2021",
-    "arabidopsis/train": "Arabidopsis genome: TAIR10 chromosome 1, the first 5 Mb",
-    "rice_1Mb": "Rice genome: 1 Mb of Nipponbare chromosome 2 (MSU7)",
-    "dm3": "Drosophila genome: chromosome arm 2R (BDGP release 5)",
+    ARABIDOPSIS_GENOME: "Arabidopsis genome: TAIR10 chromosome 5",
+    "drosophila/train": "Drosophila sites: Tan et al. 2020 (DeepM6A); genome: the first 7 Mb of "
+    "arm 2R (BDGP release 5)",
+    "drosophila/windows.idna": "More Drosophila windows: Lv et al. 2020 (iDNA-MS)",
+    "celegans/": "C. elegans sites: Lv et al. 2020 (iDNA-MS); genome: WormBase ce10, chromosomes I "
+    "to IV",
+    "yeast/": "Yeast sites: Lv et al. 2020 (iDNA-MS); genome: SGD R64, chromosomes I to XI",
+    "human/": "Human windows: Lv et al. 2020 (iDNA-MS); genome: 10 Mb of GRCh37 chromosome X",
+    "tetrahymena/": "Tetrahymena windows: Lv et al. 2020 (iDNA-MS)",
     "stackingcv": "Method: Huang, Huang and Luo 2023, doi:10.1186/s13040-023-00348-8",
     "i6ma-vote": "Method: Teng et al. 2022, doi:10.3389/fpls.2022.845835",
 }
@@ -39,64 +35,123 @@ CREDITS = {
 @dataclass(frozen=True)
 class Bundled:
     summary: str
-    arguments: str  # of `sixmascan train`
-    tests: tuple[str, ...] = ()  # each the labels of one `sixmascan evaluate`
+    keywords: Keywords  # of `sixmascan.train`
+    # Keywords of `sixmascan.evaluate`, for figures in place of those that training gave.
+    tests: tuple[Keywords, ...] = ()
+    organisms: str | None = None  # if it is for more than the species that it was measured on
+
+    @property
+    def command(self) -> str:
+        """The command that trains the same model, when it is run in the data folder."""
+        words = ["sixmascan", "train"]
+        for keyword, value in self.keywords.items():
+            flag = "--" + keyword.replace("_", "-")
+            if value is True:
+                words.append(flag)
+            elif keyword == "weights":
+                words += [flag, *map(str, value)]
+            else:
+                words += [word for item in listed(value) for word in (flag, str(item))]
+        return shlex.join(words)
 
 
-def related(labels: str) -> str:
-    return labels.replace("--windows", "--related")
+def for_scanning(species: str, **keywords: object) -> Keywords:
+    """Every species model is distilled thoroughly, and calls one adenine in a thousand."""
+    return {**keywords, "distil": True, "fpr": keywords.get("fpr", 0.001), "species": species}
 
 
-# For each species in `plant`: its labels, their weight, and its background if there is one.
-PLANTS = {
-    "arabidopsis": (DEEPM6A, "4", ARABIDOPSIS_GENOME),
-    "rosaceae": (ROSACEAE, "1", ""),
-    "rice": (RICE, "1", RICE_GENOME),
-}
-
-
-def plant(without: str | None = None) -> str:
-    kept = [data for species, data in PLANTS.items() if species != without]
-    labels, weights, backgrounds = zip(*kept, strict=True)
-    data = [*labels, "--weights", *weights, *filter(None, backgrounds)]
-    return " ".join([*data, "--trees 133 --distil"])
-
+_PUBLISHED_TESTS = (
+    rosaceae("test"),
+    {"windows": "published/rice.tsv.gz"},
+    measured("arabidopsis", "eval"),
+)
 
 MODELS = {
     "plant": Bundled(
-        "the default, for any plant: Arabidopsis, Rosaceae and rice",
-        plant(),
-        (ARABIDOPSIS_TEST, ROSACEAE_TEST),
+        "the default, for any plant; trained on Arabidopsis, Rosaceae and rice",
+        for_scanning(
+            "Arabidopsis thaliana",
+            **rosaceae("train"),
+            windows=[ARABIDOPSIS_WINDOWS, RICE_WINDOWS],
+            **measured("arabidopsis", "chr5"),
+            weights=[1, 4, 1, 1],  # chromosome 5's sites are among the windows, and count once
+            background=[ARABIDOPSIS_GENOME, RICE_GENOME],
+            trees=600,
+        ),
+        organisms="plants",
     ),
-    "rosaceae": Bundled(
-        "for the rose family",
-        f"{ROSACEAE} {related(RICE)} {ARABIDOPSIS_GENOME} {RICE_GENOME}",
-        (ROSACEAE_TEST,),
-    ),
-    "rice": Bundled("for Oryza sativa", f"{RICE} {RICE_GENOME}"),
     "arabidopsis": Bundled(
         "for Arabidopsis thaliana",
-        f"{DEEPM6A} {related(METHSMRT)} {related(DROSOPHILA)} {ARABIDOPSIS_GENOME} "
-        "--distil --trees 600",
-        (ARABIDOPSIS_TEST,),
+        for_scanning(
+            "Arabidopsis thaliana",
+            windows=ARABIDOPSIS_WINDOWS,
+            **measured("arabidopsis", "chr5"),
+            related="arabidopsis/windows.methsmrt.tsv.gz",
+        ),
+    ),
+    "rice": Bundled(
+        "for rice, Oryza sativa",
+        for_scanning("Oryza sativa", windows=RICE_WINDOWS, background=RICE_GENOME),
+    ),
+    "rosaceae": Bundled(
+        "for the rose family; trained on strawberry and rose",
+        for_scanning("Rosaceae", **rosaceae("train"), background=[ARABIDOPSIS_GENOME, RICE_GENOME]),
     ),
     "drosophila": Bundled(
-        "for Drosophila melanogaster",
-        f"{DROSOPHILA} {related(DEEPM6A)} {DROSOPHILA_GENOME}",
-        (DROSOPHILA_TEST,),
+        "for the fruit fly, Drosophila melanogaster",
+        for_scanning(
+            "Drosophila melanogaster",
+            windows="drosophila/windows.deepm6a.tsv.gz",
+            **measured("drosophila", "train"),
+            related="drosophila/windows.idna_ms.tsv.gz",
+        ),
+    ),
+    "celegans": Bundled(
+        "for the nematode Caenorhabditis elegans",
+        for_scanning("Caenorhabditis elegans", **measured("celegans", "train", "tune")),
+    ),
+    "yeast": Bundled(
+        "for baker's yeast, Saccharomyces cerevisiae",
+        for_scanning(
+            "Saccharomyces cerevisiae",
+            **measured("yeast", "train", "tune"),
+            related=[ARABIDOPSIS_WINDOWS, "human/windows.tsv.gz"],
+        ),
+    ),
+    "human": Bundled(
+        "for human DNA",
+        for_scanning(
+            "Homo sapiens", windows="human/windows.tsv.gz", background="human/train.fa.gz"
+        ),
+    ),
+    "tetrahymena": Bundled(
+        "for the ciliate Tetrahymena thermophila",
+        # Its background is a few thousand windows, and about one adenine in a hundred is a site.
+        for_scanning(
+            "Tetrahymena thermophila",
+            windows="tetrahymena/windows.tsv.gz",
+            random_negatives=True,
+            trees=400,
+            fpr=0.01,
+        ),
     ),
     "i6ma-vote": Bundled(
         "i6mA-vote as published, for windows rather than genomes",
-        f"{ROSACEAE} --recipe i6ma-vote",
-        (ROSACEAE_TEST, RICE, ARABIDOPSIS_TEST),
+        {**rosaceae("train"), "recipe": "i6ma-vote"},
+        _PUBLISHED_TESTS,
     ),
     **{
         f"stackingcv-{encodings}-{learner}": Bundled(
             "6mA-StackingCV as published, for windows rather than genomes"
             if (encodings, learner) == ("onehot+eiip", "svm")
             else "a published variant of 6mA-StackingCV",
-            f"{ROSACEAE} --recipe stackingcv --encodings {encodings} --second-layer {learner}",
-            (ROSACEAE_TEST, RICE, ARABIDOPSIS_TEST),
+            {
+                **rosaceae("train"),
+                "recipe": "stackingcv",
+                "encodings": encodings,
+                "second_layer": learner,
+            },
+            _PUBLISHED_TESTS,
         )
         for encodings in VARIANT_ENCODINGS
         for learner in VARIANT_LEARNERS

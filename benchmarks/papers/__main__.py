@@ -7,7 +7,7 @@ from benchmarks.papers import holdouts, independent, tsne, vote
 from benchmarks.papers.study import Study
 from benchmarks.speed.timing import print_table
 from sixmascan.errors import SixmascanError
-from sixmascan.training.stacking import one_thread
+from sixmascan.training.jobs import one_thread
 
 EXPERIMENTS = {
     "bundled": independent.bundled,

@@ -9,16 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sixmascan import score_windows
+from sixmascan.labels.examples import stratified_folds
 from sixmascan.model.encodings import Windows
 from sixmascan.training.learners import Estimator
 from sixmascan.training.stacking import (
     Features,
     FirstLayer,
     FittedStack,
-    Work,
     fit_first_layer,
-    stratified_folds,
-    to_labels,
 )
 
 Labels = NDArray[np.bool_]
@@ -42,7 +40,7 @@ def _first_layer(
     learners: dict[str, Estimator], train: Features, labels: Labels, seed: int
 ) -> FirstLayer:
     fold = stratified_folds(labels, seed)
-    return fit_first_layer(learners, to_labels(train, labels, fold), train, fold, Work())
+    return fit_first_layer(learners, train, labels, fold)
 
 
 def fold_outputs(

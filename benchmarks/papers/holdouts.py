@@ -15,9 +15,10 @@ from benchmarks.papers.search import Choice
 from benchmarks.papers.study import ROSACEAE, Study
 from benchmarks.papers.tables import Metrics, Table, mean, sampled, with_interval
 from sixmascan.evaluation.metrics import balanced_metrics
+from sixmascan.labels.examples import stratified_folds
 from sixmascan.training.learners import FIRST_LAYER, SECOND_LAYERS, Make, xgboost
 from sixmascan.training.settings import DEFAULT_ENCODINGS
-from sixmascan.training.stacking import Outputs, stratified_folds
+from sixmascan.training.stacking import Outputs
 
 HOLDOUTS = 5
 ENCODINGS = ("onehot", "eiip", "ncp", "enac", "kmer", "nac", "anf")

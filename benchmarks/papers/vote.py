@@ -12,10 +12,10 @@ from benchmarks.papers.encodings import COMPARISONS, encode
 from benchmarks.papers.study import ROSACEAE, Study
 from benchmarks.papers.tables import Table, cells, sampled
 from sixmascan.evaluation.metrics import balanced_metrics
+from sixmascan.labels.examples import FOLDS, stratified_folds
 from sixmascan.labels.windows import Labelled
 from sixmascan.training.learners import VOTERS
 from sixmascan.training.published import VOTE_ENCODING
-from sixmascan.training.stacking import FOLDS, stratified_folds
 
 ENCODINGS = ("amnf", "adnf", "dpcp", "tpcp", "onehot", "dinucleotide")
 FUSION = "onehot+dinucleotide"

@@ -7,16 +7,13 @@ from helpers import random_model
 from sixmascan import load_model
 from sixmascan.cli import main
 from sixmascan.model.file import to_bytes
-from sixmascan.model.store import BUNDLED
-
-OURS = ("plant", "rosaceae", "rice", "arabidopsis", "drosophila")
+from sixmascan.model.store import BUNDLED, MAIN_MODELS, SPECIES_MODELS
 
 
-def test_the_list_has_a_line_for_each_bundled_model(capfd):
+def test_the_list_leads_with_the_species_and_folds_the_variants(capfd):
     assert main(["models"]) == 0
-    lines = capfd.readouterr().out.splitlines()
-    assert [line.split()[0] for line in lines] == list(BUNDLED)
-    assert all(len(line.split()) > 2 for line in lines)
+    names = [x.split()[0] for x in capfd.readouterr().out.splitlines() if x[:1].islower()]
+    assert names[: len(MAIN_MODELS) + 1] == [*MAIN_MODELS, "stackingcv-ENCODINGS-LEARNER"]
 
 
 @pytest.mark.parametrize("name", BUNDLED)
@@ -28,15 +25,17 @@ def test_a_bundled_model_shows_its_data_credit_cut_and_accuracy(name, capfd):
 
 @pytest.mark.parametrize("name", MODELS)
 def test_a_bundled_model_was_made_by_its_recorded_command(name):
-    assert load_model(name).about["command"] == f"sixmascan train {MODELS[name].arguments}"
+    assert load_model(name).about["command"] == MODELS[name].command
 
 
 @pytest.mark.parametrize("name", BUNDLED)
 def test_our_models_cut_at_a_rate_and_the_published_ones_at_a_half(name):
     model = load_model(name)
-    if name in OURS:
-        assert model.cut == model.cut_at_fpr(0.001)
-        assert (model.second.weights >= 0).all()
+    if name in SPECIES_MODELS:
+        assert model.cut == model.cut_at_fpr(MODELS[name].keywords["fpr"])
+        assert model.organisms
+        assert 0 < model.expected(model.cut).recall < 1
+        assert max(model.about["agreement"].values()) < 1e-5
     else:
         assert model.cut == 500_000
 

@@ -1,3 +1,4 @@
+import gzip
 import json
 import os
 from pathlib import Path
@@ -7,10 +8,12 @@ import pytest
 from helpers import fasta, random_dna
 from labelled_data import bed, gatc_genome, motif_windows, table, texts
 from sixmascan import load_model, scan
-from sixmascan.cli import main, train
+from sixmascan.cli import main
 from sixmascan.model.file import to_bytes
+from sixmascan.training import train
 
 LABELLED = motif_windows(120)
+pytestmark = pytest.mark.usefixtures("short_lessons")
 
 
 @pytest.fixture(autouse=True)
@@ -56,6 +59,11 @@ def test_the_measured_genome_given_again_as_background_changes_nothing():
     assert to_bytes(trained(f"{labels} --background genome.fa")) == to_bytes(trained(labels))
 
 
+def test_a_name_that_ends_in_gz_gives_a_gzip_file_that_loads():
+    assert main(["train", "--windows", "labels.tsv", "--trees", "2", "-o", "m.model.gz"]) == 0
+    assert gzip.decompress(Path("m.model.gz").read_bytes()) == to_bytes(load_model("m.model.gz"))
+
+
 def test_the_default_cut_is_a_rate_only_with_a_background():
     plain = trained("--windows labels.tsv --trees 3")
     assert (plain.cut, plain.background) == (500_000, None)
@@ -82,10 +90,9 @@ def test_it_says_what_it_dropped_within_and_across_sets(capfd):
         file.write(f"ACGT\t1\n{window}\t{LABELLED.labels[0]:d}\n{'C' * 41}\t0\nN{window[1:]}\t1\n")
     trained("--windows labels.tsv --positives pos.fa --negatives neg.fa --trees 3")
     messages = capfd.readouterr().err
-    reasons = "1 not 41 bases long, 1 without A at the centre, 1 repeated, 1 with an unknown base"
+    reasons = "1 without A or T at the centre, 1 shorter than 41 bases, 1 repeated, 1 with an unknown base"
     assert f"dropped {reasons}" in messages
     assert "dropped on pooling: 120 repeated" in messages
-    assert "fitted 15 of 15 models" in messages
 
 
 @pytest.mark.parametrize(
@@ -93,20 +100,22 @@ def test_it_says_what_it_dropped_within_and_across_sets(capfd):
     [
         ("", 2, "give labels"),
         ("--positives pos.fa", 2, "each --positives needs one --negatives"),
-        ("--sites labels.tsv", 2, "each --genome needs one --sites"),
+        ("--sites labels.tsv", 2, "each --sites needs its --genome"),
         ("--windows labels.tsv --encodings ncp", 2, "belongs to --recipe stackingcv"),
         ("--windows labels.tsv --recipe stackingcv --encodings kmer", 2, "takes onehot"),
         ("--windows labels.tsv --recipe i6ma-vote --related labels.tsv", 2, "--recipe ranked"),
         ("--windows labels.tsv --recipe stackingcv --distil", 2, "--recipe ranked"),
         ("--windows labels.tsv --weights 1 2", 2, "one number for each set"),
         ("--windows labels.tsv --weights nan", 2, "above 0"),
+        ("--windows labels.tsv --fpr 0.01", 2, "--genome or --background"),
+        ("--windows labels.tsv --random-negatives --background other.fa", 2, "goes with none"),
         ("--windows labels.tsv --seed -1", 2, "--seed must be"),
         ("--windows labels.tsv --trees 0", 2, "--trees must be"),
         ("--windows labels.tsv --report labels.tsv", 2, "also an input"),
         ("--windows missing.tsv", 1, "missing.tsv"),
-        ("--windows pos.fa", 1, "FASTA"),
+        ("--windows pos.fa", 1, "--positives"),
         ("--positives pos.fa --negatives pos.fa", 1, "with both labels"),
-        ("--positives other.fa --negatives neg.fa", 1, "1 not 41 bases long"),
+        ("--positives other.fa --negatives neg.fa", 1, "1 of even length"),
         ("--windows labels.tsv --background labels.tsv", 1, "labels.tsv"),
     ],
 )

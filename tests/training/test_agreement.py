@@ -10,14 +10,15 @@ from labelled_data import motif_windows
 from sixmascan import score_windows
 from sixmascan.engine.scorer import first_layer
 from sixmascan.errors import ModelError
+from sixmascan.labels.examples import Examples, stratified_folds
+from sixmascan.labels.training_data import TrainingData
 from sixmascan.model.encodings import encode
 from sixmascan.model.file import from_bytes, to_bytes
 from sixmascan.model.store import VARIANT_ENCODINGS
 from sixmascan.training import convert, published
+from sixmascan.training.fitting import checked_model, fit
 from sixmascan.training.learners import FIRST_LAYER, SECOND_LAYERS, VOTERS
 from sixmascan.training.settings import Settings
-from sixmascan.training.stacking import stratified_folds
-from sixmascan.training.train import checked_model, train
 
 TOLERANCE = 1e-5
 WINDOWS = np.concatenate([motif_windows(700, seed=5).windows, random_windows(400, seed=6)])
@@ -32,12 +33,13 @@ def training_set():
 
 @cache
 def fitted_recipe(recipe):
-    related = [motif_windows(200, seed=9, noise=0.9)] if recipe == "ranked" else []
-    fitted = train([training_set()], Settings(recipe), related=related).fitted
+    labelled = training_set()
+    examples = Examples.of(labelled.windows, labelled.labels, stratified_folds(labelled.labels, 0))
+    fitted = fit(TrainingData(examples, [], [], None, None, []), Settings(recipe), 1).fitted
     return fitted, from_bytes(to_bytes(fitted.to_model()), "saved"), fitted.outputs(WINDOWS)
 
 
-@pytest.mark.parametrize("recipe", ["ranked", "stackingcv", "i6ma-vote"])
+@pytest.mark.parametrize("recipe", ["stackingcv", "i6ma-vote"])
 def test_each_recipe_and_each_of_its_learners_score_as_the_libraries_do(recipe, cpu):
     fitted, model, outputs = fitted_recipe(recipe)
     assert (outputs.std(axis=0) > 0.1).all()
@@ -111,7 +113,7 @@ def test_a_library_that_stores_its_trees_differently_is_noticed(monkeypatch):
     read = convert._TREE_READERS["XGBClassifier"]
     monkeypatch.setitem(convert._TREE_READERS, "XGBClassifier", lambda x: (read(x)[0], 0.3))
     with pytest.raises(ModelError, match="does not score as the fitted one"):
-        checked_model(fitted_recipe("ranked")[0], WINDOWS)
+        checked_model(fitted_recipe("stackingcv")[0], WINDOWS)
 
 
 def test_a_vote_is_the_share_of_five():

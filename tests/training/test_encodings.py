@@ -17,7 +17,6 @@ WORKED = as_windows("ACGTNGG" + "T" * 13 + "A" + "C" * 20)
         ("ncp", 123, [1, 1, 1, 0, 1, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0]),
         # ACGTN, CGTNG and GTNGG
         ("enac", 148, [0.2, 0.2, 0.2, 0.2, 0, 0.2, 0.4, 0.2, 0, 0, 0.6, 0.2]),
-        ("splits", 123, [0, 1, 0, 1, 3, 1, 2, 0, 1, 3, 2, 0]),
     ],
 )
 def test_each_encoding_gives_its_worked_example(encoding, width, first):
@@ -54,8 +53,3 @@ def test_a_question_answers_as_the_split_that_it_came_from(encoding):
     for column, values in zip(ENCODINGS[encoding], encode(windows, encoding).T, strict=True):
         for threshold in {-0.5, *np.float32(column.levels).tolist()}:
             assert (answers(column.above(threshold), windows) == (values > threshold)).all()
-
-
-def test_the_splits_encoding_offers_all_seven_splits_of_a_position():
-    questions = [x.above(level + 0.5) for x in ENCODINGS["splits"][:3] for level in range(3)]
-    assert {x.terms for x in questions if x} == {(split,) for split in range(7)}

@@ -5,18 +5,24 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from sixmascan.errors import SixmascanError
+    from sixmascan.evaluation.evaluate import evaluate
     from sixmascan.model.store import load_model
+    from sixmascan.scanning.classify import classify
     from sixmascan.scanning.scan import scan
     from sixmascan.scanning.windows import score_windows
+    from sixmascan.training.train import train
 
 __version__ = "0.2.0"
-__all__ = ["SixmascanError", "load_model", "scan", "score_windows"]
+__all__ = ["SixmascanError", "classify", "evaluate", "load_model", "scan", "score_windows", "train"]
 
 _HOMES = {
     "SixmascanError": "errors",
+    "classify": "scanning.classify",
+    "evaluate": "evaluation.evaluate",
     "load_model": "model.store",
     "scan": "scanning.scan",
     "score_windows": "scanning.windows",
+    "train": "training.train",
 }
 
 

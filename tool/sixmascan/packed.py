@@ -10,6 +10,9 @@ from sixmascan.terms import BASE_OF_BITS, FLANK, KETO_BIT, STRONG_BIT, WIDTH
 Packed = NDArray[np.uint64]
 Letters = NDArray[np.uint8]  # of shape (n, WIDTH), in upper-case ASCII
 
+NO_WINDOWS: Packed = np.empty((2, 0), np.uint64)
+
+_LOOKED_UP_AT_ONCE = 1 << 16
 _WINDOW_BITS = np.uint64((1 << WIDTH) - 1)
 _LETTER_OF_CODE = bytes.maketrans(bytes(range(4)), BASE_OF_BITS.encode())
 _REVERSED_BYTE = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
@@ -56,3 +59,25 @@ def scrambled(numbers: NDArray[np.uint64]) -> NDArray[np.uint64]:
     numbers = (numbers ^ numbers >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
     numbers = (numbers ^ numbers >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
     return numbers ^ numbers >> np.uint64(31)
+
+
+class WindowSet:
+    """Some windows, for asking quickly which of millions of others are among them."""
+
+    def __init__(self, windows: Packed) -> None:
+        self._sorted = np.sort(fingerprints(windows))
+        # A first look at a sparse table spares most windows the search.
+        self._occupied = np.zeros(1 << (8 * len(self._sorted)).bit_length(), bool)
+        self._occupied[self._slots(self._sorted)] = True
+
+    def _slots(self, prints: NDArray[np.uint64]) -> NDArray[np.int64]:
+        return prints.view(np.int64) & len(self._occupied) - 1
+
+    def holds(self, windows: Packed) -> NDArray[np.bool_]:
+        found = np.zeros(windows.shape[1], bool)
+        for first in range(0, len(found), _LOOKED_UP_AT_ONCE):
+            prints = fingerprints(windows[:, first : first + _LOOKED_UP_AT_ONCE])
+            maybe = np.flatnonzero(self._occupied[self._slots(prints)])
+            nearest = self._sorted.take(np.searchsorted(self._sorted, prints[maybe]), mode="clip")
+            found[first + maybe] = nearest == prints[maybe]
+        return found

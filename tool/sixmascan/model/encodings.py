@@ -38,6 +38,17 @@ def base_question(position: int, bases: str) -> int:
     return position * len(SPLITS) + SPLITS.index(bases)
 
 
+def question_about(position: int, bases: str) -> Question | bool:
+    """Ask whether the base at a position is one of these; or answer, if all windows agree."""
+    if position == FLANK:
+        return "A" in bases
+    others = "".join(base for base in BASES if base not in bases)
+    if not bases or not others:
+        return bool(bases)
+    negated = bases not in SPLITS
+    return Question((base_question(position, others if negated else bases),), 1, negated)
+
+
 @dataclass(frozen=True)
 class BaseColumn:
     """A number for each of A, C, G and T at one position. N is 0."""
@@ -54,15 +65,8 @@ class BaseColumn:
 
     def above(self, threshold: float) -> Question | bool:
         """Ask whether the column exceeds the threshold; or answer, if scored windows all agree."""
-        is_above = [float(np.float32(level)) > threshold for level in self.levels]
-        if self.position == FLANK:
-            return is_above[BASES.index("A")]
-        yes = "".join(base for base, above in zip(BASES, is_above, strict=True) if above)
-        no = "".join(base for base in BASES if base not in yes)
-        if not yes or not no:
-            return bool(yes)
-        negated = yes not in SPLITS
-        return Question((base_question(self.position, no if negated else yes),), 1, negated)
+        levels = zip(BASES, np.array(self.levels, np.float32).tolist(), strict=True)
+        return question_about(self.position, "".join(x for x, level in levels if level > threshold))
 
 
 @dataclass(frozen=True)
@@ -116,9 +120,6 @@ ENCODINGS: dict[str, tuple[Column, ...]] = {
         CountColumn(start, first + second, (0, 0, 1))
         for start, first, second in product(range(WIDTH - 1), _SYMBOLS, _SYMBOLS)
     ),
-    # Three orders of the bases, whose thresholds give all seven ways to split four bases in two.
-    # Learners take less than half as long over these as over seven yes/no columns.
-    "splits": _each_base((0, 1, 2, 3), (1, 3, 0, 2), (0, 1, 1, 0)),
 }
 
 

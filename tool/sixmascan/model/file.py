@@ -20,6 +20,7 @@ from sixmascan.model.checks import require
 from sixmascan.model.forest import Forest
 from sixmascan.model.rates import Background, HeldOut
 from sixmascan.model.sketch import Sketch
+from sixmascan.options import option
 
 FORMAT_VERSION = 2
 MAX_BYTES = 64 << 20
@@ -68,7 +69,7 @@ def from_bytes(data: bytes, name: str) -> Model:
     require(not data.startswith(b"\x80"), "this looks like a pickle, which sixmascan never reads")
     first_line = _FIRST_LINE.match(data)
     if first_line is None:
-        raise ModelError("this is not a model file; `sixmascan train` writes them")
+        raise ModelError(f"this is not a model file; {option('sixmascan.train')} writes them")
     version = int(first_line[1])
     require(
         1 <= version <= FORMAT_VERSION,

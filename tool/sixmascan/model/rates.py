@@ -46,10 +46,16 @@ class Background:
         )
 
     @classmethod
+    def counted(cls, millionths: NDArray[np.integer], counts: NDArray[np.integer]) -> Background:
+        """From scores in any order, which may repeat, and the adenines that have each."""
+        scores, places = np.unique(millionths, return_inverse=True)
+        least_rate = max(1 / int(counts.sum()), SMALLEST_PRINTED_RATE)
+        totals = np.bincount(places, counts)
+        return cls(scores.astype(np.int32), totals.astype(np.int32), least_rate)
+
+    @classmethod
     def of(cls, scores: NDArray[np.float64]) -> Background:
-        values, counts = np.unique(np.rint(scores * SCALE), return_counts=True)
-        least_rate = max(1 / len(scores), SMALLEST_PRINTED_RATE)
-        return cls(values.astype(np.int32), counts.astype(np.int32), least_rate)
+        return cls.counted(np.rint(scores * SCALE).astype(int), np.ones(len(scores), int))
 
     @property
     def size(self) -> int:

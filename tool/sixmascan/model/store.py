@@ -1,6 +1,8 @@
 """Finding a model: by its bundled name, or as a file."""
 
 import os
+import zlib
+from functools import lru_cache
 
 from sixmascan.errors import ModelError
 from sixmascan.model.base import Model
@@ -11,10 +13,11 @@ FOLDER = os.path.join(os.path.dirname(__file__), "bundled")
 
 VARIANT_ENCODINGS = ("onehot+eiip", "onehot+ncp", "onehot+enac", "onehot+eiip+ncp")
 VARIANT_LEARNERS = ("svm", "lightgbm", "logistic")
-BUNDLED = (
-    *("plant", "rosaceae", "rice", "arabidopsis", "drosophila", "stackingcv", "i6ma-vote"),
-    *(f"stackingcv-{x}-{learner}" for x in VARIANT_ENCODINGS for learner in VARIANT_LEARNERS),
-)
+SPECIES_MODELS = ("plant", "arabidopsis", "rice", "rosaceae", "drosophila")
+PUBLISHED_MODELS = ("stackingcv", "i6ma-vote")
+MAIN_MODELS = (*SPECIES_MODELS, *PUBLISHED_MODELS)
+VARIANTS = tuple(f"stackingcv-{x}-{y}" for x in VARIANT_ENCODINGS for y in VARIANT_LEARNERS)
+BUNDLED = (*MAIN_MODELS, *VARIANTS)
 _SAME_FILE = {"stackingcv": "stackingcv-onehot+eiip-svm"}
 
 
@@ -29,13 +32,34 @@ def load_model(model: Model | StrPath = DEFAULT_MODEL) -> Model:
     """Load a bundled model by name, or a file that `sixmascan train` wrote, and check all of it."""
     if isinstance(model, Model):
         return model
+    path, name = model_path(model), os.path.basename(model)
     try:
-        with open(model_path(model), "rb") as file:
-            return from_bytes(file.read(MAX_BYTES + 1), os.path.basename(model))
+        if not os.path.isfile(path):  # such as a pipe
+            return _read(path, name)
+        status = os.stat(path)
+        return _read_once(path, name, (status.st_ino, status.st_size, status.st_ctime_ns))
     except OSError as error:
         raise ModelError(
-            f"{model}: not a bundled model, nor a readable file ({error.strerror}); "
-            "`sixmascan models` lists the bundled ones"
+            f"{model}: not a bundled model, nor a readable file ({error.strerror}); the bundled "
+            f"ones are {', '.join(MAIN_MODELS)} and the variants of stackingcv"
         ) from error
     except ModelError as error:
         raise ModelError(f"{model}: {error}") from error
+
+
+def _read(path: str, name: str) -> Model:
+    with open(path, "rb") as file:
+        if not file.peek(2).startswith(b"\x1f\x8b"):
+            return from_bytes(file.read(MAX_BYTES + 1), name)
+        import gzip
+
+        try:
+            return from_bytes(gzip.open(file).read(MAX_BYTES + 1), name)
+        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+            raise ModelError("the file is damaged or cut short; copy it again") from error
+
+
+@lru_cache(maxsize=8)
+def _read_once(path: str, name: str, _version: tuple[int, ...]) -> Model:
+    """A program that scores one window at a time should not pay for the file at each call."""
+    return _read(path, name)

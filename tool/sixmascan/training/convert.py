@@ -1,7 +1,6 @@
 """Fitted estimators as the plain arrays of `model.stack`."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,17 +11,13 @@ from sixmascan.model.forest import MAX_LEAF_VALUE, Forest
 from sixmascan.model.stack import Boosted, Learner, Linear, Network, Rbf, Stack, Vote
 from sixmascan.terms import BASE_QUESTIONS, BASES, WIDTH
 from sixmascan.training import trees
-from sixmascan.training.learners import Estimator, Narrowed
+from sixmascan.training.learners import Estimator
 from sixmascan.training.trees import Node, Split
 
 _TREE_READERS: dict[str, Callable[[Estimator], trees.Trees]] = {
     "XGBClassifier": trees.read_xgboost,
-    "XGBRegressor": trees.read_xgboost,
-    "LGBMRegressor": trees.read_lightgbm,
-    "HistGradientBoostingRegressor": trees.read_histogram_boosting,
     "LGBMClassifier": trees.read_lightgbm,
     "GradientBoostingClassifier": trees.read_gradient_boosting,
-    "HistGradientBoostingClassifier": trees.read_histogram_boosting,
     "RandomForestClassifier": trees.read_random_forest,
 }
 
@@ -53,21 +48,17 @@ def to_model(
     folds: Mapping[str, Sequence[Estimator]],
     encoding: str,
     second: Estimator | None,
-    shift: float = 0.0,
 ) -> Stack:
-    """`shift` is added to each fold model's margin. Without a second layer, the learners vote."""
+    """Without a second layer, the learners vote."""
     questions = _Questions(encoding)
     learners = []
     for name, estimators in folds.items():
         converted = (_fold_model(estimator, questions.ask) for estimator in estimators)
-        learners.append(Learner(name, tuple(replace(x, bias=x.bias + shift) for x in converted)))
+        learners.append(Learner(name, tuple(converted)))
     return Stack(tuple(learners), _second_layer(second), questions.tallies())
 
 
 def _fold_model(estimator: Estimator, ask: trees.Ask) -> Forest | Network:
-    if isinstance(estimator, Narrowed):
-        columns = estimator.columns
-        return _fold_model(estimator.fitted_, lambda column, limit: ask(columns[column], limit))
     if read := _TREE_READERS.get(type(estimator).__name__):
         return trees.pack(*read(estimator), ask)
     return _network(estimator) if hasattr(estimator, "coefs_") else _linear_trees(estimator)

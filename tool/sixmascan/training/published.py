@@ -7,15 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sixmascan.model.encodings import Windows, encode
+from sixmascan.training.jobs import one_thread, run_jobs
 from sixmascan.training.learners import FIRST_LAYER, SECOND_LAYERS, VOTERS, Estimator
 from sixmascan.training.stacking import (
     FirstLayer,
     FittedStack,
     FittedVote,
-    Work,
     fit_first_layer,
-    one_thread,
-    to_labels,
 )
 
 VOTE_ENCODING = "dinucleotide"
@@ -27,11 +25,11 @@ def stackingcv_first_layer(
     fold: NDArray[np.int8],
     encoding: str,
     seed: int,
-    work: Work,
+    threads: int,
 ) -> FirstLayer:
     learners = {name: make(seed) for name, make in FIRST_LAYER.items()}
     features = encode(windows, encoding)
-    return fit_first_layer(learners, to_labels(features, labels, fold), features, fold, work)
+    return fit_first_layer(learners, features, labels, fold, threads)
 
 
 def stackingcv(
@@ -43,8 +41,9 @@ def stackingcv(
     return FittedStack(encoding, first, second)
 
 
-def i6ma_vote(windows: Windows, labels: NDArray[np.bool_], seed: int, work: Work) -> FittedVote:
+def i6ma_vote(windows: Windows, labels: NDArray[np.bool_], seed: int, threads: int) -> FittedVote:
     features = encode(windows, VOTE_ENCODING)
     voters: Mapping[str, Estimator] = {name: make(seed) for name, make in VOTERS.items()}
-    fitted = work.run([partial(voter.fit, features, labels) for voter in voters.values()])
+    jobs = [partial(voter.fit, features, labels) for voter in voters.values()]
+    fitted = run_jobs(jobs, threads, "fitting the voters")
     return FittedVote(VOTE_ENCODING, {name: (x,) for name, x in zip(voters, fitted, strict=True)})

@@ -1,172 +1,107 @@
-"""Our own recipe: the paper's stack, made to rank a genome's adenines and to scan quickly."""
+"""Our own recipe, made to rank a genome's adenines and to scan quickly.
 
-from collections.abc import Sequence
-from dataclasses import replace
+Small networks learn from the labels, and a cascade of boosted trees learns from the networks.
+"""
+
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
-from sklearn.ensemble import HistGradientBoostingClassifier
+from scipy.special import expit
 
-from sixmascan.model.base import Model
-from sixmascan.model.encodings import columns_of, encode
-from sixmascan.model.stack import Linear
-from sixmascan.scanning.windows import score_windows
-from sixmascan.terms import FLANK, WIDTH
-from sixmascan.training.convert import to_model
-from sixmascan.training.distil import students, teach
-from sixmascan.training.examples import Examples
-from sixmascan.training.learners import Estimator, Narrowed, NonNegativeSvm, lightgbm, xgboost
-from sixmascan.training.settings import DEFAULT_TREES, Settings
-from sixmascan.training.stacking import FittedStack, Work, fit_first_layer, one_thread, to_labels
-from sixmascan.training.teacher import QUICK, THOROUGH
+from sixmascan.engine.scorer import margins
+from sixmascan.labels.examples import Examples
+from sixmascan.labels.training_data import TrainingData
+from sixmascan.model.cascade import Cascade, Stage
+from sixmascan.packed import Packed, pack, unpack
+from sixmascan.training.booster import fit_booster, to_forest
+from sixmascan.training.scale import SIGMOID
+from sixmascan.training.settings import Settings
+from sixmascan.training.stages import FittedCascade, StagePlan, fit_stages
+from sixmascan.training.teacher import Effort, fit_teacher
 
-ENCODING = "splits"
-
-# Background outweighs the sites by this much, which spends the trees on the top of the ranking.
+# Genomes' adenines outweigh the sites by this much, which spends the fit on the top of the ranking.
 BACKGROUND_WEIGHT = 10.0
-RELATED_WEIGHT = 0.4
-_RELATED_ROWS = 80_000  # of each set
-_KEPT_NEGATIVES, _KEPT_TO_DISTIL = 100_000, 300_000
-_NEGATIVES_A_POSITIVE = 20
+_KEPT_NEGATIVES, _NEGATIVES_A_SITE = 400_000, 70
 _EASY_CHANCE = 0.02  # added to each negative's chance of being kept, so that no weight is huge
-_PILOT_ROWS = 20_000  # of each label
-_CORE_POSITIONS = 18
-_PENALTY = 5.0
-_DEEP = 6  # the deepest tree that the engine's fast kernel takes
-# Few trees mean few sites or a need for speed. The last level adds half to a scan's time.
-_TREES_TO_GO_DEEP = 200
+_PILOT_WINDOWS = 20_000  # of each label
+_DRAWN_WINDOWS = 400_000  # where a draw by weight stands for a set
 
 
-def fit_ranked(
-    labelled: Examples,
-    backgrounds: Sequence[Examples],
-    related: Sequence[Examples],
-    settings: Settings,
-    work: Work,
-) -> tuple[FittedStack, Examples, NDArray[np.float64]]:
-    """The stack, the rows that it was fitted on (related ones aside), and their own scores."""
-    seed = settings.seed
+class _Size(NamedTuple):
+    effort: Effort
+    trees: int  # in the last stage
+    lesson: int  # the windows that it learns from
+
+
+_USUAL = _Size(Effort(most_networks=3, steps_of_each=4000, steps_in_all=4000), 300, 120_000)
+_THOROUGH = _Size(Effort(most_networks=6, steps_of_each=20_000, steps_in_all=60_000), 1500, 700_000)
+
+
+def fit_ranked(data: TrainingData, settings: Settings, threads: int) -> FittedCascade:
+    seed, size = settings.seed, _THOROUGH if settings.distil else _USUAL
     rng = np.random.default_rng(seed)
-    # Scaled so that the weights add up to what so many uneven rows are worth.
-    sites = labelled.weights[labelled.labels]
-    labelled = replace(labelled, weights=labelled.weights * sites.sum() / (sites @ sites))
+    # Scaled so that the sites' weights add up to what so many uneven windows are worth.
+    site_weights = data.labelled.weights[data.labelled.labels]
+    labelled = data.labelled.scaled(site_weights.sum() / (site_weights @ site_weights))
     worth = labelled.weights[labelled.labels].sum()
-    share = BACKGROUND_WEIGHT * worth / max(len(backgrounds), 1)
-    own = Examples.joined([labelled, *(background.weighing(share) for background in backgrounds)])
+    sites = pack(labelled.drawn(True, _DRAWN_WINDOWS, rng))
 
-    pilot = _fit_pilot(own, rng, seed)
-    most = _KEPT_TO_DISTIL if settings.distil else _KEPT_NEGATIVES
-    own = _keep_hard_negatives(own, most, pilot, rng, work.threads)
-    balance = own.weights[~own.labels].sum() / own.weights[own.labels].sum()
-    shift = float(np.log(balance))
-
-    trees = settings.trees or int(np.clip(worth / 20, 40, DEFAULT_TREES))
-    depth = _DEEP if trees >= _TREES_TO_GO_DEEP else _DEEP - 1
-    if settings.distil:
-        rows, learners = own, students(seed, trees, depth)
-        plan = THOROUGH if trees > DEFAULT_TREES else QUICK
-        fit = teach(plan, own, related, ENCODING, shift, seed, work)
-        features = encode(rows.windows, ENCODING)
+    genomes = [x.windows for x in data.genome_negatives]
+    if genomes:
+        examples = Examples.joined([labelled, *_hard_negatives(sites, genomes, worth, rng, seed)])
+        ordinary = np.hstack(genomes)
     else:
-        rows = Examples.joined([own, *(_marked(x, i, rng) for i, x in enumerate(related))])
-        learners = _learners(pilot, worth, trees, depth, seed)
-        features = encode(rows.windows, ENCODING)
-        fit = to_labels(features, rows.labels, rows.fold, rows.weights)
-    first = fit_first_layer(learners, fit, features, rows.fold, work, shift)
-    outputs = first.out_of_fold[: len(own)]
-    with one_thread():
-        second = NonNegativeSvm().fit(
-            outputs, own.labels, own.weights * np.where(own.labels, balance, 1)
-        )
-    fitted = FittedStack(ENCODING, first, second)
-    return fitted, own, fitted.combine(outputs)
+        examples, ordinary = labelled, pack(labelled.windows[~labelled.labels])
+    teacher = fit_teacher(examples, data.related, size.effort, seed, threads)
+
+    # A few sites have little to teach, and need no long lesson.
+    lesson = min(size.lesson, round(worth * size.lesson / 1500))
+    plans = _plans(settings.trees or size.trees, lesson, for_genomes=bool(genomes))
+    return fit_stages(teacher, plans, sites, ordinary, seed, threads)
 
 
-def _marked(related: Examples, number: int, rng: np.random.Generator) -> Examples:
-    """Another letter at the centre lets trees tell these windows apart where their species differs.
+def _plans(trees: int, lesson: int, for_genomes: bool) -> list[StagePlan]:
+    """Each stage takes about as long in a scan, since it has more trees and fewer sites."""
 
-    A scanned window always has A there, so the branches for the others are left out of the model.
-    """
-    if len(related) > _RELATED_ROWS:
-        related = related.take(rng.choice(len(related), _RELATED_ROWS, replace=False))
-    windows = related.windows.copy()
-    windows[:, FLANK] = b"CGT"[number % 3]
-    return replace(related, windows=windows, weights=related.weights * RELATED_WEIGHT)
+    def gate(share: float, count: int, depth: int, part_of_lesson: float) -> StagePlan:
+        return StagePlan(share, min(count, trees), depth, round(part_of_lesson * lesson))
+
+    if not for_genomes:
+        # Balanced windows are decided around a margin of 0, so all near it get the last stage.
+        return [gate(1, 28, 5, 0.3), StagePlan(0.5, trees, 6, lesson)]
+    return [
+        gate(1, 28, 4, 0.25),
+        gate(0.18, max(trees // 12, 48), 5, 0.4),
+        gate(0.05, max(trees // 4, 120), 5, 0.6),
+        StagePlan(0.017, trees, 6, lesson),
+    ]
 
 
-def _fit_pilot(examples: Examples, rng: np.random.Generator, seed: int) -> Estimator:
-    """One small model on balanced classes, to find the hard negatives and the telling positions."""
-    count = min(_PILOT_ROWS, int(examples.labels.sum()))
-    chances = [examples.weights * (examples.labels == label) for label in (True, False)]
-    sample = examples.take(
-        np.concatenate([rng.choice(len(x), count, p=x / x.sum()) for x in chances])
+def _hard_negatives(
+    sites: Packed, genomes: list[Packed], worth: float, rng: np.random.Generator, seed: int
+) -> list[Examples]:
+    """Mostly the adenines that look like sites, weighted up so that they stand for all."""
+    count = min(round(worth), _PILOT_WINDOWS)
+    others = np.hstack(
+        [x[:, rng.integers(x.shape[1], size=count // len(genomes) + 1)] for x in genomes]
     )
-    pilot = lightgbm(
-        seed, n_estimators=60, learning_rate=0.25, max_depth=_DEEP, reg_lambda=_PENALTY
-    )
-    return pilot.fit(encode(sample.windows, ENCODING), sample.labels)
-
-
-def _keep_hard_negatives(
-    examples: Examples, most: int, pilot: Estimator, rng: np.random.Generator, threads: int
-) -> Examples:
-    """Keep mostly the negatives that look like sites, weighted up so that they stand for all."""
-    negatives = examples.take(~examples.labels)
-    positives = examples.take(examples.labels)
-    wanted = min(_NEGATIVES_A_POSITIVE * len(positives), most + len(positives) // 4)
-    if len(negatives) <= wanted:
-        return examples
-    scores = score_windows(negatives.windows, _as_model(pilot), threads)
-    hardness = (scores + _EASY_CHANCE) * negatives.weights
-    chance = np.minimum(hardness * wanted / hardness.sum(), 1)
-    kept = rng.random(len(chance)) < chance
-    negatives, chance = negatives.take(kept), chance[kept]
-    negatives = replace(
-        negatives, weights=negatives.weights / chance, stands_for=negatives.stands_for / chance
-    )
-    return Examples.joined([positives, negatives])
-
-
-def _as_model(pilot: Estimator) -> Model:
-    """Its score rises with the pilot's probability, and is close to it."""
-    model = to_model({"pilot": [pilot]}, ENCODING, None)
-    return replace(model, second=Linear(np.array([8.0]), -4.0))
-
-
-def _learners(
-    pilot: Estimator, sites: float, trees: int, depth: int, seed: int
-) -> dict[str, Estimator]:
-    # Fewer trees need longer steps, and more sites allow them.
-    rate = float(np.clip(0.12 * (DEFAULT_TREES / trees) ** 0.6 * (sites / 1e4) ** 0.25, 0.02, 0.5))
-    boosting = {"learning_rate": rate, "max_depth": depth}
-    core = _core_columns(pilot)
-    histogram = HistGradientBoostingClassifier(
-        max_iter=trees,
-        max_leaf_nodes=None,
-        max_features=0.4,
-        l2_regularization=_PENALTY,
-        early_stopping=False,
-        **boosting,
-    )
-    leafwise = lightgbm(
-        seed,
-        n_estimators=trees,
-        num_leaves=2**depth,
-        feature_fraction_bynode=0.5,
-        reg_lambda=_PENALTY,
-        **boosting,
-    )
-    # One learner sees the whole window, which tells repeats apart. For the other two, the
-    # positions that say little are only noise to fit.
-    return {
-        "xgboost": xgboost(seed, n_estimators=trees, reg_lambda=_PENALTY, **boosting),
-        "histogram-boosting": Narrowed(histogram, core, seed),
-        "lightgbm": Narrowed(leafwise, core, seed),
+    labels = np.repeat([1, 0], [count, others.shape[1]])
+    settings: dict[str, Any] = {
+        "objective": "binary",
+        "learning_rate": 0.25,
+        "lambda_l2": 5.0,
+        "seed": seed,
     }
+    booster = fit_booster(np.hstack([sites[:, :count], others]), labels, None, 60, 5, **settings)
+    pilot = Cascade((Stage(None, to_forest(booster)),), SIGMOID)
 
-
-def _core_columns(pilot: Estimator) -> list[int]:
-    positions = np.array([column.positions[0] for column in columns_of(ENCODING)])
-    gains = np.bincount(positions, pilot.booster_.feature_importance("gain"), WIDTH)
-    best = np.argsort(-gains, kind="stable")[:_CORE_POSITIONS]
-    return np.flatnonzero(np.isin(positions, [*best, FLANK])).tolist()
+    wanted = min(_NEGATIVES_A_SITE * worth, _KEPT_NEGATIVES) / len(genomes)
+    kept = []
+    for windows in genomes:
+        hardness = expit(margins(pilot, windows)) + _EASY_CHANCE
+        chance = np.minimum(hardness * wanted / hardness.sum(), 1)
+        chosen = rng.random(len(chance)) < chance
+        weight = BACKGROUND_WEIGHT * worth / len(genomes) / len(chance)
+        examples = Examples.of(unpack(windows[:, chosen]), False, 0, from_genome=True)
+        kept.append(examples.scaled(weight / chance[chosen]))
+    return kept

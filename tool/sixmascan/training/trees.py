@@ -73,7 +73,7 @@ def read_xgboost(estimator: Any) -> Trees:
         limit = np.nextafter(numbers, np.float32(-np.inf))
         roots.append(_from_arrays(left < 0, left, right, tree["split_indices"], limit, numbers))
     start = float(learner["learner_model_param"]["base_score"].strip("[]"))
-    return roots, logit(start) if learner["objective"]["name"] == "binary:logistic" else start
+    return roots, logit(start)
 
 
 def read_lightgbm(estimator: Any) -> Trees:
@@ -91,13 +91,6 @@ def read_gradient_boosting(estimator: Any) -> Trees:
     trees = [stage[0].tree_ for stage in estimator.estimators_]
     roots = [_from_sklearn(tree, tree.value.ravel() * estimator.learning_rate) for tree in trees]
     return roots, logit(estimator.init_.class_prior_[1])
-
-
-def read_histogram_boosting(estimator: Any) -> Trees:
-    # scikit-learn has no public view of these trees. `train` checks each model that it converts.
-    fields = "is_leaf", "left", "right", "feature_idx", "num_threshold", "value"
-    roots = [_from_arrays(*(tree.nodes[x] for x in fields)) for (tree,) in estimator._predictors]
-    return roots, estimator._baseline_prediction.item()
 
 
 def read_random_forest(estimator: Any) -> Trees:
