@@ -32,6 +32,11 @@ class TableForm(NamedTuple):
     entries: int
     planes: int  # each holds one byte of every entry; with none, the entries are stored whole
 
+    @property
+    def size(self) -> int:
+        """Of one table, in bytes."""
+        return self.entries * (self.planes or 4)
+
 
 @dataclass(frozen=True)
 class Tables:
@@ -70,7 +75,8 @@ def fixed_point(values: NDArray[np.float32]) -> tuple[TableForm, dict[str, Any]]
         form = TableForm(max(entries, cpu.smallest_table), size)
         whole = np.tile(above, form.entries // entries).astype("<i4")
         planes = whole.view(np.uint8).reshape(count, -1, 4).transpose(0, 2, 1)
-        stored = cpu.arrange_tables(planes[:, : form.planes])
+        stored = aligned_empty((count, form.planes, form.entries), np.uint8)
+        stored[:] = planes[:, : form.planes]
     return form, {
         "count": count,
         "entries": stored.view(np.uint8),
@@ -95,34 +101,43 @@ def sum_leaves(k: Kernel, batch: Batch, index_bits: IndexBits, tables: Tables, a
     """Leave each window's margin in the MARGIN channel or, with `adds`, add it to TOTAL."""
     k.hot = True
     cpu, form = k.cpu, tables.form
-    table_bytes = form.entries * (form.planes or 4)
-    totals_type = _ByteTotals if form.planes else _WordTotals
-    # As many vectors at once as the registers allow.
-    together = 4 if form.planes <= 1 else 2 if cpu.width == 64 else 1
-    clear_unused = form.planes > 0 and not cpu.indexes_wrap
-    group = _INDEX_BYTES // cpu.batch
+    # A table's index waits as eight vectors of bytes, and then the bits that do not go in those.
+    upper = max(form.entries.bit_length() - 1 - cpu.index_bits, 0) if form.planes else 0
+    group = _INDEX_BYTES // ((8 + upper) * cpu.width)
     assert group * 255 < 1 << 16, "a group's bytes are summed in 16 bits"
-    indexes = k.array(cpu.vector, 8 * group)
+    indexes = k.array(cpu.vector, (8 + upper) * group)
     sums = batch.channel(MARGIN).of(cpu.vector)
     with k.loop(0, VECTORS) as i:
         sums[i] = k.constant(cpu.vector, 0).like(tables.floor.to(I32))
 
+    def work_out_index(number: Value, vectors: Pointer) -> None:
+        bits, clear_unused = index_bits(number), form.planes > 0 and not cpu.indexes_wrap
+        lower = len(bits) - upper
+        for j, vector in enumerate(_transpose(k, bits[:lower], clear_unused) + bits[lower:]):
+            vectors[j] = vector
+
+    def add_entries(first: Value, count: Value) -> None:
+        # As many of the eight vectors at once as the registers allow.
+        together = 4 if form.planes <= 1 else 2 if cpu.width == 64 else 1
+        totals_type = _ByteTotals if form.planes else _WordTotals
+        group_entries = tables.entries + first * form.size
+        with k.loop(0, 8, together) as bit:
+            totals = [totals_type(k, form, sums + bit + j) for j in range(together)]
+            to_sign = (bit.like(8 - together) - bit).to(I32)  # moves the last one's bit to the top
+            with k.loop(0, count) as number:
+                table, vectors = group_entries + number * form.size, indexes + number * (8 + upper)
+                shifted = [vectors[8 + i] << to_sign for i in range(upper)]
+                for j, total in enumerate(totals):
+                    upper_bits = [(x << together - 1 - j).view(I8) < 0 for x in shifted]
+                    total.add(table, (vectors + bit)[j], upper_bits)
+            for total in totals:
+                total.store()
+
     with k.loop(0, tables.count, group) as first:
         count = (tables.count - first).at_most(group)
         with k.loop(0, count) as number:
-            vectors = indexes + number * 8
-            for j, index in enumerate(_transpose(k, index_bits(first + number), clear_unused)):
-                vectors[j] = index
-
-        with k.loop(0, 8, together) as bit:
-            totals = [totals_type(k, form, sums + bit + j) for j in range(together)]
-            group_tables = tables.entries + first * table_bytes
-            with k.loop(0, count) as number:
-                table, vectors = group_tables + number * table_bytes, indexes + bit + number * 8
-                for j, total in enumerate(totals):
-                    total.add(table, vectors[j])
-            for total in totals:
-                total.store()
+            work_out_index(first + number, indexes + number * (8 + upper))
+        add_entries(first, count)
 
     with k.loop(0, VECTORS) as i:
         margins = sums[i].to(F32) * tables.unit + tables.bias
@@ -155,7 +170,7 @@ class _WordTotals:
         self._cpu, self._sums = k.cpu, sums
         self._totals = [k.variable(k.cpu.vector, sums[8 * byte]) for byte in range(4)]
 
-    def add(self, table: Pointer, index: Value) -> None:
+    def add(self, table: Pointer, index: Value, upper_bits: list[Value]) -> None:
         for byte, total in enumerate(self._totals):
             total.now += self._cpu.look_up_words(table, index >> 8 * byte)
 
@@ -172,10 +187,10 @@ class _ByteTotals:
         halves = I16.filling(k.cpu.vector)
         self._planes = [(k.variable(halves, 0), k.variable(halves, 0)) for _ in range(form.planes)]
 
-    def add(self, table: Pointer, index: Value) -> None:
+    def add(self, table: Pointer, index: Value, upper_bits: list[Value]) -> None:
         for plane, (pairs, odd) in enumerate(self._planes):
             at = table + plane * self._entries
-            found = self._cpu.look_up_bytes(at, self._entries, index.view(I8)).view(I16)
+            found = self._cpu.look_up_bytes(at, self._entries, index.view(I8), upper_bits).view(I16)
             pairs.now += found
             odd.now += found >> 8
 

@@ -174,9 +174,3 @@ def _cut_windows(
             window_bits(bits, centre),
             window_bits(bits + words, centre),
         )
-
-
-def whole_windows(windows: NDArray[np.uint8]) -> Search:
-    """For the sites at the centres of ready-made windows, one to a row."""
-    centres = np.arange(FLANK, windows.size, WIDTH)
-    return Search(windows.ravel(), np.column_stack([centres, centres + 1]))

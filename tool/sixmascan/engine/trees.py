@@ -1,7 +1,8 @@
 """The first half of the tree kernel: from answers to the bits of each table's index."""
 
 from functools import cache, reduce
-from operator import xor
+from itertools import product
+from operator import or_, xor
 
 import numpy as np
 
@@ -60,6 +61,12 @@ def _sum_complete(
             """The answer at the node that each window reaches from `node` along its path."""
             if not path:
                 return _answer_at(batch, fours(node // 4) >> 16 * (node % 4) & 0xFFFF).now
+            if len(path) > 1 and not k.cpu.selects_in_one:
+                # Two levels at once take seven instructions, where three selects take nine.
+                ways = product((~path[0], path[0]), (~path[1], path[1]))
+                return reduce(
+                    or_, (x & y & answer(4 * node + i, path[2:]) for i, (x, y) in enumerate(ways))
+                )
             no, yes = (answer(2 * node + child, path[1:]) for child in (0, 1))
             return k.cpu.select(path[0], yes, no)
 

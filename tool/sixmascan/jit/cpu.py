@@ -1,10 +1,7 @@
 """The CPU paths, and the few operations that are written differently for each."""
 
-from functools import reduce
+from collections.abc import Sequence
 from typing import NamedTuple
-
-import numpy as np
-from numpy.typing import NDArray
 
 from sixmascan.jit.values import BIT, I8, I32, I64, Pointer, Type, Value
 
@@ -50,8 +47,9 @@ class Cpu(NamedTuple):
         return "avx512f" in self.features or "neon" in self.features
 
     @property
-    def _shuffles_in_sixteens(self) -> bool:
-        return "avx2" in self.features and not self.indexes_wrap
+    def index_bits(self) -> int:
+        """The bits that `look_up_bytes` takes in its index. It takes any others one by one."""
+        return 4 if "avx2" in self.features and not self.indexes_wrap else 6
 
     def select(self, mask: Value, ones: Value, zeros: Value) -> Value:
         """Bit by bit: `ones` where the mask is set, and `zeros` where it is not."""
@@ -60,34 +58,31 @@ class Cpu(NamedTuple):
             return mask.code.intrinsic(name, mask.type, zeros, mask, ones, "i32 184")
         return (mask & ones) | (~mask & zeros)
 
-    def arrange_tables(self, tables: NDArray[np.uint8]) -> NDArray[np.uint8]:
-        """Prepare tables (along the last axis: 16, 32 or 64 bytes) for `look_up_bytes`."""
-        arranged = tables.copy()
-        if self._shuffles_in_sixteens:
-            arranged[..., _PART:] ^= tables[..., :-_PART]
-        return arranged
-
     def look_up_words(self, table: Pointer, index: Value) -> Value:
         """table[index % word_table] for each 32-bit lane of `index`."""
         halves, name = table.of(self.vector), "x86.avx512.vpermi2var.d.512"
         return index.code.intrinsic(name, index.type, halves[0], index, halves[1])
 
-    def look_up_bytes(self, table: Pointer, size: int, index: Value) -> Value:
-        """table[index] for each byte of `index`."""
+    def look_up_bytes(
+        self, table: Pointer, size: int, index: Value, upper_bits: Sequence[Value] = ()
+    ) -> Value:
+        """table[index] for each byte of `index`, in a table of 16, 32 or 64 bytes.
+
+        The index's bits beyond `index_bits` come as a condition for each byte, lowest first.
+        """
+        if upper_bits:
+            *lower, top = upper_bits
+            half = size // 2
+            no, yes = (self.look_up_bytes(table + at, half, index, lower) for at in (0, half))
+            return top.choose(yes, no)
         code, result = index.code, index.type
         if self.indexes_wrap:
             return code.intrinsic("x86.avx512.permvar.qi.512", result, table.of(result).now, index)
         parts, count = table.of(I8.times(_PART)), size // _PART
-        if self._shuffles_in_sixteens:
-            # A negative index gives 0, so the parts up to the wanted one answer. Each is stored
-            # XORed with the part before it, so that the earlier answers cancel.
+        if "avx2" in self.features:
             name = "x86.avx2.pshuf.b" if self.width == 32 else "x86.avx512.pshuf.b.512"
-            repeat = [i % _PART for i in range(self.width)]
-            answers = (
-                code.intrinsic(name, result, parts[i].pick(repeat), index - _PART * i)
-                for i in range(count)
-            )
-            return reduce(Value.__xor__, answers)
+            repeated = parts.now.pick([i % _PART for i in range(self.width)])
+            return code.intrinsic(name, result, repeated, index)
         if "neon" in self.features:
             name = f"aarch64.neon.tbl{count}.v16i8"
             return code.intrinsic(name, result, *(parts[i] for i in range(count)), index)
