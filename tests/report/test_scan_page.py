@@ -8,18 +8,17 @@ import numpy as np
 import pytest
 
 import sixmascan
-from helpers import fasta, random_dna, random_model
+from helpers import fasta, random_dna, random_model, reverse_complement
 from pages import Page
+from sixmascan import counting
+from sixmascan.model.rates import HeldOut
 from sixmascan.model.stack import Rbf
 from sixmascan.report import svg
 from sixmascan.report.logos import BASE_COLOURS
-from sixmascan.report.scan import scan_page
-from sixmascan.scanning import overview
-from sixmascan.scanning.export import write_sites
 from sixmascan.terms import SCORE_MEANING
 
 MODEL = random_model()
-DENSITY, SCORES = "Plot: Adenines called (%) by position", "Plot: Score by position"
+DENSITY, SCORES = "Plot: Called (%) by position", "Plot: Score by position"
 
 
 @pytest.fixture
@@ -27,15 +26,14 @@ def report(tmp_path):
     def make(records, model=MODEL, name="genome.fa", **options):
         """The page, and the columns of every site."""
         (tmp_path / name).write_text(fasta(records))
-        scan = sixmascan.scan(tmp_path / name, model, **options)
-        gathered = overview.Overview(scan)
-        write_sites(scan, len, "bed", compress=False, observers=[gathered.add])
+        sixmascan.scan(tmp_path / name, model, report=tmp_path / "page.html", **options)
+        options.pop("top", None)
         batches = list(sixmascan.scan(tmp_path / name, model, all_sites=True, **options))
         columns = {
             column: np.concatenate([getattr(sites, column) for sites in batches])
             for column in ("chrom", "start", "score", "call", "window")
         }
-        return scan_page(gathered.findings(None), model), columns
+        return (tmp_path / "page.html").read_text("utf-8"), columns
 
     return make
 
@@ -61,15 +59,14 @@ def test_density_is_calls_per_scored_adenine_and_gaps_are_grey(report):
     page = Page(html)
     size = int(page.text.partition("in bins of ")[2].split()[0].replace(",", ""))
     (plot,) = page.plots[DENSITY]
-    assert plot.labels == ["Position (kb)", "Adenines called (%)"]
+    assert plot.labels == ["Position (kb)", "Called (%)"]
     scored, calls = (np.bincount(sites["start"] // size, x) for x in (None, sites["call"]))
     left, right, height = plot.bars(svg.SKY)
     assert left * 1000 == pytest.approx(np.flatnonzero(calls) * size, abs=10)
     assert (right - left) * 1000 == pytest.approx(size, abs=20)
     percent = 100 * calls[calls > 0] / scored[calls > 0]
     assert height == pytest.approx(percent, abs=percent.max() / 500)
-    densest = np.flatnonzero(calls)[percent.argmax()] * size
-    assert f"the densest, from {densest:,}, has {percent.max():.3g}%" in page.text
+    assert page.text.index("no map of methylation") > page.text.index("What was skipped")
     left, right, _ = plot.bars(svg.PALE)
     assert (left.min(), right.max()) == pytest.approx((20, 30), abs=0.02)
 
@@ -111,7 +108,7 @@ def test_pasted_windows_share_one_plot(report):
 
 
 def test_many_contigs_make_a_small_page_that_still_shows_the_chromosomes(report, monkeypatch):
-    monkeypatch.setattr(overview, "MOST_BINS", 2000)
+    monkeypatch.setattr(counting, "MOST_BINS", 2000)
     contigs = {f"contig{i}": random_dna(100, i) for i in range(3000)}
     html, sites = report({"chrB": random_dna(20_000), **contigs, "chrA": random_dna(50_000, 1)})
     page = Page(html)
@@ -130,6 +127,50 @@ def test_a_region_is_plotted_where_it_lies(report):
     html, _ = report({"chr": random_dna(300_000)}, regions="chr:200001-230000")
     left, right, _ = Page(html).plots[DENSITY][0].bars(svg.SKY)
     assert (left.min(), right.max()) == pytest.approx((200, 230), abs=0.1)
+
+
+def test_a_few_regions_get_a_plot_each_and_many_a_bar_each(report):
+    records = {"chr": random_dna(300_000)}
+    html, sites = report(records, regions=["chr:1001-4000", "chr:200001-230000"])
+    short, long = Page(html).plots[DENSITY]
+    for plot, span in ((short, (1, 4)), (long, (200, 230))):
+        left, right, _ = plot.bars(svg.SKY)
+        assert (left.min(), right.max()) == pytest.approx(span, abs=0.1)
+
+    html, sites = report(records, regions=[f"chr:{i}0001-{i}1000" for i in range(1, 30)])
+    page, number = Page(html), sites["start"] // 10_000 - 1
+    assert DENSITY not in page.plots
+    _, _, height = page.plots["Plot: share called by region"][0].bars(svg.SKY)
+    assert height == pytest.approx(
+        100 * np.bincount(number, sites["call"]) / np.bincount(number), abs=0.1
+    )
+
+
+def test_it_says_what_the_model_is_for_and_what_to_expect(report):
+    records, scores = {"chr": random_dna(500)}, np.array([100_000, 800_000], np.int32)
+    unknown = Page(report(records)[0]).text
+    assert "does not name the organisms" in unknown
+    assert "no stored test" in unknown
+    held_out = HeldOut("a newt", scores, np.array([30.0, 10.0]), np.array([9000.0, 110.0]))
+    model = replace(MODEL, about={"species": "newts"}, held_out=held_out)
+    opening = Page(report(records, model)[0]).text.partition("Best candidates")[0]
+    for words in ("is for newts", "on a newt", "found 25% of", "8.3% were", "about 1 in 12"):
+        assert words in opening
+
+
+@pytest.mark.parametrize("cut", [{"min_score": 0.5}, {"top": 40}])
+def test_repeated_windows_are_marked_with_their_number_of_calls(report, cut):
+    repeat = random_dna(800, 5)
+    records = {"a": repeat + random_dna(3000), "b": reverse_complement(repeat), "c": repeat[:400]}
+    html, sites = report(records, min_score=0.5)
+    if "top" in cut:
+        sites["call"] = np.argsort(np.argsort(-sites["score"], kind="stable")) < cut["top"]
+        html, _ = report(records, **cut)
+    copies = Counter(window.decode() for window in sites["window"][sites["call"]])
+    cells = [row[-1].partition(" ") for row in Page(html).tables["top"][1:]]
+    assert {copies[window] > 1 for window, _, _ in cells} == {True, False}
+    for window, _, mark in cells:
+        assert mark == (f"repeated: {copies[window]} calls" if copies[window] > 1 else "")
 
 
 def test_a_scan_without_calls_says_so(report):

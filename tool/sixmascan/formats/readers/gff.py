@@ -31,7 +31,7 @@ def _gff3_attribute(key: str) -> re.Pattern[str]:
 
 def _gtf_attribute(key: str) -> re.Pattern[str]:
     at_start = rf"{key}(?<![^;\s]{key})(?<![^;\s] {key})"  # and not a word in another's value
-    return re.compile(rf'{at_start} +"?((?<=")[^"]*(?=")|[^";\s]+(?=[;\s]|$))')
+    return re.compile(rf'{at_start} +"?((?<=")[^"]*(?=")|(?<!")[^";\s]+(?=[;\s]|$))')
 
 
 _ID, _PARENT, _DERIVES_FROM = map(_gff3_attribute, ("ID", "Parent", "Derives_from"))
@@ -75,6 +75,9 @@ class _Reader:
         self._nodes_of_sequence: dict[str, tuple[int, dict[str, int]]] = {}
         self._sequence = -1
         self._nodes: dict[str, int] = {}  # those of the current sequence, by identifier
+        # A GTF row that starts as the last one did, up to both identifiers, has the same nodes.
+        self._last_gtf_start: str | tuple[()] = ()
+        self._last_gtf_nodes: list[int] = []
 
     def read(self) -> GffRows:
         rows, current = self._rows, None
@@ -96,12 +99,15 @@ class _Reader:
                 continue
             if sequence != current:
                 self._turn_to(current := sequence)
-            if not _STARTS_AS_GFF3.match(attributes):
-                nodes = self._gtf_nodes(kind, attributes)
+            # The first two cases cover nearly every row, with as little work as will do.
+            if attributes.startswith(self._last_gtf_start) and kind != types.GENE:
+                nodes = self._last_gtf_nodes
             elif kind in types.PARTS and (parents := _PARENT.search(attributes)):
                 nodes = self._parents(parents[1])
-            else:
+            elif _STARTS_AS_GFF3.match(attributes):
                 nodes = self._gff3_nodes(kind, attributes, start, end)
+            else:
+                nodes = self._gtf_nodes(kind, attributes)
             for node in nodes:
                 rows.node.append(node)
                 rows.kind.append(kind)
@@ -120,7 +126,7 @@ class _Reader:
                 raise InputError(self._path, problem)
             stream = io.BufferedReader(Rejoined(head, source), _BLOCK)
             text = io.TextIOWrapper(stream, "utf-8-sig", "surrogateescape")
-            while lines := text.readlines(16 * _BLOCK):
+            while lines := text.readlines(_BLOCK):
                 yield from lines
                 progress.advance(f"reading {self._path}", source.consumed, source.size)
 
@@ -169,6 +175,7 @@ class _Reader:
             self._nodes_of_sequence[name] = len(self._rows.sequences), {}
             self._rows.sequences.append(name)
         self._sequence, self._nodes = self._nodes_of_sequence[name]
+        self._last_gtf_start = ()
 
     def _node(self, identifier: str) -> int:
         node = self._nodes.get(identifier)
@@ -224,6 +231,7 @@ class _Reader:
 
     def _gtf_nodes(self, kind: int, attributes: str) -> list[int]:
         gene, transcript = _GENE_ID.search(attributes), _TRANSCRIPT_ID.search(attributes)
+        both_end = max(gene.end(), transcript.end()) + 1 if gene and transcript else 0
         if not (gene and gene[1]):
             gene = transcript
         if not (gene and gene[1]):
@@ -233,12 +241,15 @@ class _Reader:
         rows, node = self._rows, self._node(key)
         if rows.node_kind[node] == types.OTHER or kind == types.GENE:
             parent = self._node(gene[1])
+            is_new = rows.node_kind[parent] != types.GENE
             if parent != node:
                 rows.node_kind[node] = types.TRANSCRIPT
                 rows.links.extend((node, parent))
             rows.node_kind[parent], rows.is_gtf = types.GENE, True
-            if parent not in rows.name and (name := _first(_GTF_NAMES, attributes)):
+            if (is_new or kind == types.GENE) and (name := _first(_GTF_NAMES, attributes)):
                 rows.name[parent] = name
+        if is_part and 0 < both_end <= len(attributes):
+            self._last_gtf_start, self._last_gtf_nodes = attributes[:both_end], [node]
         return [node]
 
     def _nodes_without_gene_id(self, kind: int, attributes: str) -> list[int]:
