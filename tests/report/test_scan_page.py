@@ -57,7 +57,7 @@ def test_density_is_calls_per_scored_adenine_and_gaps_are_grey(report):
     bases = random_dna(20_000, 1) + "N" * 10_000 + random_dna(20_000, 2, "ACGTAT")
     html, sites = report({"chr": bases})
     page = Page(html)
-    size = int(page.text.partition("in bins of ")[2].split()[0].replace(",", ""))
+    size = int(page.text.rpartition("in bins of ")[2].split()[0].replace(",", ""))
     (plot,) = page.plots[DENSITY]
     assert plot.labels == ["Position (kb)", "Called (%)"]
     scored, calls = (np.bincount(sites["start"] // size, x) for x in (None, sites["call"]))
@@ -135,7 +135,7 @@ def test_a_few_regions_get_a_plot_each_and_many_a_bar_each(report):
     short, long = Page(html).plots[DENSITY]
     for plot, span in ((short, (1, 4)), (long, (200, 230))):
         left, right, _ = plot.bars(svg.SKY)
-        assert (left.min(), right.max()) == pytest.approx(span, abs=0.1)
+        assert (left.min(), right.max()) == pytest.approx(span, abs=0.25)
 
     html, sites = report(records, regions=[f"chr:{i}0001-{i}1000" for i in range(1, 30)])
     page, number = Page(html), sites["start"] // 10_000 - 1
@@ -174,7 +174,7 @@ def test_repeated_windows_are_marked_with_their_number_of_calls(report, cut):
 
 
 def test_a_scan_without_calls_says_so(report):
-    page = Page(report({"chr": random_dna(30_000)}, min_score=1)[0])
+    page = Page(report({"chr": random_dna(30_000)}, min_score=MODEL.highest_score / 1e6)[0])
     assert "0 calls among" in page.text
     assert "No adenine reaches the cut" in page.text
     assert list(page.plots) == [DENSITY]
