@@ -70,11 +70,16 @@ def _named(values: Figures, intervals: Figures, *keys: str) -> dict[str, Figure]
 def printed(name: str, value: float) -> str:
     if name == "cut":
         return f"{value:.6f}"
-    return f"{value:,}" if isinstance(value, int) else f"{value:.4f}"
+    return f"{value:,}" if isinstance(value, int) else _share(value)
+
+
+def _share(value: float) -> str:
+    """In a large genome, four decimals would print a poor precision as 0."""
+    return f"{value:.6f}" if 0 < abs(value) < 0.001 else f"{value:.4f}"
 
 
 def printed_interval(figure: Figure) -> str:
-    return "({:.4f} to {:.4f})".format(*figure.interval) if figure.interval else ""
+    return f"({' to '.join(map(_share, figure.interval))})" if figure.interval else ""
 
 
 def labels_in_words(figures: Figures) -> str:
