@@ -1,19 +1,12 @@
 """The options that name labels, which `train` and `evaluate` share."""
 
-from __future__ import annotations
-
 import argparse
-import sys
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from sixmascan.errors import UsageError
 from sixmascan.labels.sets import MIN_COVERAGE, MIN_FRACTION, file_identity
 from sixmascan.options import option
-
-if TYPE_CHECKING:
-    from sixmascan.labels.genomes import Genome
-    from sixmascan.labels.windows import Labelled
 
 _OPTIONS = {
     "positives": ("FILE", "windows with 6mA at the centre: FASTA, one a line, or a table"),
@@ -113,43 +106,3 @@ def _bed_for_each_set(typed: Typed, owners: list[int]) -> list[str | None]:
     own = dict(zip(numbers, beds, strict=True))
     shared = {file_identity(genomes[number]): bed for number, bed in own.items()}
     return [own.get(number) or shared.get(file_identity(genomes[number])) for number in owners]
-
-
-def label_paths(args: argparse.Namespace) -> list[str]:
-    return [path for _, path in args.labels]
-
-
-def label_sets(args: argparse.Namespace) -> list[tuple[str, ...]]:
-    """Each set's leading option and its files, in the order given."""
-    partners = {"positives": "negatives", "genome": "sites"}
-    given = {keyword: _files(args.labels, keyword) for keyword in _OPTIONS}
-    for leader, partner in partners.items():
-        if len(given[leader]) != len(given[partner]):
-            raise UsageError(f"each --{leader} needs one --{partner}, and the other way round")
-    if not args.labels or given["bed"]:
-        raise UsageError(
-            "give labels: --positives with --negatives, or --windows, or --genome with --sites"
-        )
-    return [
-        (f"--{x}", path, given[partners[x]].pop(0)) if x in partners else (f"--{x}", path)
-        for x, path in args.labels
-        if x not in partners.values()
-    ]
-
-
-def read_set(args: argparse.Namespace, option: str, *paths: str) -> Labelled | Genome:
-    from sixmascan.formats.readers.measured import read_measured
-    from sixmascan.labels.genomes import read_measured_genome
-    from sixmascan.labels.windows import read_fasta_pair, read_table
-
-    if option == "--genome":
-        genome, sites = paths
-        coverage = MIN_COVERAGE if args.min_coverage is None else args.min_coverage
-        fraction = MIN_FRACTION if args.min_fraction is None else args.min_fraction
-        measured = read_measured(sites, coverage, fraction)
-        return read_measured_genome(genome, measured)
-    return read_table(*paths) if option == "--windows" else read_fasta_pair(*paths)
-
-
-def tell(message: str) -> None:
-    print(f"sixmascan: {message}", file=sys.stderr)

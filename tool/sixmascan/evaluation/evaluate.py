@@ -190,11 +190,3 @@ def _by_name(asked: Sequence[Model | StrPath]) -> dict[str, Model]:
         name = model.name if uses[model.name] == 1 or isinstance(given, Model) else os.fspath(given)
         models[f"{name} ({number})" if name in models else name] = model
     return models
-
-
-def __getattr__(name: str) -> Any:
-    if name not in ("Evaluation", "rank_genomes"):
-        raise AttributeError(name)
-    from sixmascan.evaluation import in_memory
-
-    return getattr(in_memory, name)
