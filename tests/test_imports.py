@@ -17,6 +17,7 @@ LEAVES = {
     "terms",
     "results",
     "findings",
+    "counting",
     "options",
     "progress",
     "packed",

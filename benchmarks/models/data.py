@@ -33,8 +33,12 @@ def listed(value: Any) -> list[Any]:
 
 def within(data: Path, keywords: Keywords) -> dict[str, Any]:
     """The same keywords, with whole paths."""
+
+    def whole(names: str | list[str]) -> Path | list[Path]:
+        return data / names if isinstance(names, str) else [data / name for name in names]
+
     return {
-        keyword: [data / name for name in listed(value)] if keyword in _NAME_FILES else value
+        keyword: whole(value) if keyword in _NAME_FILES else value
         for keyword, value in keywords.items()
     }
 

@@ -90,8 +90,8 @@ def test_it_says_what_it_dropped_within_and_across_sets(capfd):
         file.write(f"ACGT\t1\n{window}\t{LABELLED.labels[0]:d}\n{'C' * 41}\t0\nN{window[1:]}\t1\n")
     trained("--windows labels.tsv --positives pos.fa --negatives neg.fa --trees 3")
     messages = capfd.readouterr().err
-    reasons = "1 without A or T at the centre, 1 shorter than 41 bases, 1 repeated, 1 with an unknown base"
-    assert f"dropped {reasons}" in messages
+    reasons = "1 shorter than 41 bases, 1 without A or T at the centre, 1 repeated"
+    assert f"dropped {reasons}, 1 with an unknown base" in messages
     assert "dropped on pooling: 120 repeated" in messages
 
 

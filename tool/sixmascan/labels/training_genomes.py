@@ -7,7 +7,7 @@ from os import fspath
 from os.path import basename, isfile
 from typing import NamedTuple
 
-from sixmascan.labels.measured import _rereadable as rereadable
+from sixmascan.formats.readers.rereadable import rereadable
 from sixmascan.labels.measured import open_measured
 from sixmascan.labels.sampling import Survey, TrainingGenome, survey
 from sixmascan.labels.sets import SiteFile, file_identity
