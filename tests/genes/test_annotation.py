@@ -192,10 +192,12 @@ def test_unusual_genes_are_handled_and_counted(load, caplog):
     ]
     check(annotation)
     for words, note in zip(
-        ("no Parent", "origin", "several parts", "no one strand"), caplog.messages, strict=True
+        ("no Parent", "origin", "all intron", "several parts", "no one strand"),
+        caplog.messages,
+        strict=True,
     ):
         assert words in note
-        assert note.endswith((": 1", ": 1 of 3"))
+        assert note.endswith(": 2 of 3" if words == "all intron" else (": 1", ": 1 of 3"))
 
 
 @pytest.mark.parametrize(
@@ -251,4 +253,5 @@ def test_genes_of_another_genome_are_refused(load, caplog):
     assert [x.rpartition(", so ")[2] for x in caplog.messages] == [
         "skipped: 1 of 2",
         "clipped: 1 of 2",
+        "all intron: 2 of 2",
     ]

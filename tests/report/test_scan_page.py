@@ -141,9 +141,8 @@ def test_a_few_regions_get_a_plot_each_and_many_a_bar_each(report):
     page, number = Page(html), sites["start"] // 10_000 - 1
     assert DENSITY not in page.plots
     _, _, height = page.plots["Plot: share called by region"][0].bars(svg.SKY)
-    assert height == pytest.approx(
-        100 * np.bincount(number, sites["call"]) / np.bincount(number), abs=0.1
-    )
+    percent = 100 * np.bincount(number, sites["call"]) / np.bincount(number)
+    assert height == pytest.approx(percent[percent > 0], abs=0.02)
 
 
 def test_it_says_what_the_model_is_for_and_what_to_expect(report):

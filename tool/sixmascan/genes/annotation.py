@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import os
+from itertools import pairwise
 from numbers import Integral
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sixmascan.arrays import Integers, ranges
+from sixmascan.arrays import Integers
 from sixmascan.counting import ROOM, edges_at, without_repeats
 from sixmascan.errors import InputError, UsageError, shown, some_names
 from sixmascan.formats.readers.gff import read_gff
 from sixmascan.formats.writers.rows import Cells, TextColumn
 from sixmascan.formats.writers.text import tsv_cell
+from sixmascan.genes.cover import Cover
 from sixmascan.genes.structure import Genes, Spans, gene_structure, joined, unescaped
 from sixmascan.options import option
 from sixmascan.progress import tell
@@ -65,12 +67,13 @@ class Annotation:
 
         features["intron"] = features.pop("gene")  # every other feature of a gene comes first
         features["promoter"] = self._upstream(promoter_length)
-        spans = [self.on_line(features.pop(feature)) for feature in FEATURES[:-1]]
+        self._covers = [Cover(self.on_line(features.pop(feature))) for feature in FEATURES[:-1]]
+        spans = [cover.spans for cover in self._covers]
         self.bodies, self.promoters = spans[-2:]
         self.edges = edges_at(places for x in spans for places in (x.start, x.end))
         self.feature = np.full(len(self.edges) - 1, len(spans), np.uint8)  # of each segment
-        # Pairs of a segment and a gene that gave it its feature, each as one number.
-        self._pairs = np.sort(np.concatenate([self._paint(i, x) for i, x in enumerate(spans)]))
+        for feature, cover in reversed(list(enumerate(self._covers))):
+            self.feature[cover.holds(self.edges[:-1])] = feature
         self._feature_cells = Cells(FEATURES)
 
     def origins(self, names: list[str]) -> Integers:
@@ -134,6 +137,7 @@ class Annotation:
             (missing, "on sequences that the genome lacks, so skipped"),
             (clipped, "running past the end of their sequence, so clipped"),
             (self.crosses_origin, "across a circular sequence's origin, so continued from base 1"),
+            (~genes.has_parts, "with no transcript, exon or CDS, so all intron"),
             (genes.is_split, "in several parts, so counted in those parts and given no promoter"),
             ((genes.strand == 0) & ~genes.is_split, "on no one strand, so given no promoter"),
         ):
@@ -144,15 +148,6 @@ class Annotation:
         genes = self.genes
         start = np.where(genes.strand > 0, genes.start - length, genes.end)
         return Spans(np.arange(len(genes)), start, start + length).where(self.has_direction)
-
-    def _paint(self, feature: int, spans: Spans) -> Integers:
-        """Give the feature to those segments of the spans that have no earlier one."""
-        free = np.flatnonzero(self.feature == len(FEATURES) - 1)
-        starts = self.edges[free]
-        span, at = ranges(np.searchsorted(starts, spans.start), np.searchsorted(starts, spans.end))
-        segments = free[at]
-        self.feature[segments] = feature
-        return without_repeats(np.sort(segments * len(self.genes) + spans.owner[span]))
 
     def _look_up(self, sites: Sites) -> tuple[NDArray[np.uint8], list[str], Integers]:
         """Sites come in long runs of one segment, so a text is made only once for each run."""
@@ -167,8 +162,13 @@ class Annotation:
         return self.feature[segments], texts, np.cumsum(begins_run) - 1
 
     def _genes_of(self, segments: Integers) -> list[list[int]]:
-        count = len(self.genes)
-        first, past = (np.searchsorted(self._pairs, x * count) for x in (segments, segments + 1))
-        genes = (self._pairs[ranges(first, past)[1]] % count).tolist()
-        ends = np.cumsum(past - first).tolist()
-        return [genes[start:end] for start, end in zip([0, *ends], ends, strict=False)]
+        """The genes that gave each segment its feature, in their own order."""
+        order, count, pairs = np.argsort(segments), len(self.genes), []
+        features = self.feature[segments[order]]
+        for feature, cover in enumerate(self._covers):
+            chosen = order[features == feature]
+            at, gene = cover.owners(self.edges[segments[chosen]])
+            pairs.append(chosen[at] * count + gene)
+        segment, gene = np.divmod(without_repeats(np.sort(np.concatenate(pairs))), count)
+        genes, firsts = gene.tolist(), np.searchsorted(segment, np.arange(len(segments) + 1))
+        return [genes[first:past] for first, past in pairwise(firsts.tolist())]

@@ -49,6 +49,7 @@ class Genes:
     strand: Integers  # 1, -1, or 0 if it is unknown or the gene has parts on both
     line: Integers  # where the file first names it
     is_coding: NDArray[np.bool_]
+    has_parts: NDArray[np.bool_]  # some base of it is in an exon or a CDS
     is_split: NDArray[np.bool_]  # it has several rows of its own, as a trans-spliced gene does
 
     def __len__(self) -> int:
@@ -92,6 +93,9 @@ def gene_structure(rows: GffRows, path: StrPath) -> tuple[Genes, dict[str, Spans
         stops = _unlisted_stops(transcribed["utr3"], spans.owner[kind == types.STOP_CODON], nodes)
         transcribed["cds"] = joined(transcribed["cds"], stops)
     features = {feature: of_genes(transcribed.pop(feature)) for feature in list(transcribed)}
+    has_parts = np.zeros(len(tops), bool)
+    for found in features.values():
+        has_parts[found.owner] = True
     derived = tops[~has_own[tops]]
     whole = joined(
         spans.where(is_own), Spans(derived, extents.start[derived], extents.end[derived])
@@ -108,6 +112,7 @@ def gene_structure(rows: GffRows, path: StrPath) -> tuple[Genes, dict[str, Spans
         strand=extents.strand[tops],
         line=np.asarray(rows.node_line)[tops],
         is_coding=np.bincount(features["cds"].owner, minlength=len(tops)) > 0,
+        has_parts=has_parts,
         is_split=np.bincount(features["gene"].owner) > 1,
     )
     return genes, features
