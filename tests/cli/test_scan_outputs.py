@@ -19,7 +19,6 @@ from pages import Page
 from sixmascan import counting
 from sixmascan.cli import main
 from sixmascan.formats.readers import genome
-from sixmascan.scanning import bins
 from sixmascan.scanning.sinks import report, track
 
 RECORDS = {
@@ -152,7 +151,7 @@ def test_the_files_do_not_depend_on_chunks_threads_or_all(scan, monkeypatch, mos
     scan(*options)
     first = [Path(name).read_bytes() for name in FILES.values()]
     monkeypatch.setattr(track, "HELD_IN_MEMORY", 100)
-    monkeypatch.setattr(bins, "BINS_AT_ONCE", 7)
+    monkeypatch.setattr(track, "BINS_AT_ONCE", 7)
     for more, block in ((["--threads", 3], 97), (["--all"], 500)):
         scan(*options, *more, block=block)
         assert [Path(name).read_bytes() for name in FILES.values()] == first

@@ -6,10 +6,9 @@ import pyBigWig
 import pytest
 
 from sixmascan.errors import OutputError
-from sixmascan.findings import Bins
 from sixmascan.formats.writers import bigwig, track
 from sixmascan.formats.writers.output import Outputs
-from sixmascan.results import Sequences
+from sixmascan.results import Bins, Sequences
 
 
 def write(path, lengths, record, start, size):

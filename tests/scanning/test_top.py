@@ -120,7 +120,7 @@ def test_memory_follows_n_and_not_the_genome(tmp_path):
         return most
 
     unit = random_dna(10_000) * 100
-    assert peak(3) + 3_000_000 > peak(12)
+    assert peak(7) + 3_000_000 > peak(19)
 
 
 @pytest.mark.parametrize("options", [{"top": 2.5}, {"top": -1}, {"top": 3, "fpr": 0.1}])

@@ -1,7 +1,8 @@
-"""What a scan gives: batches of sites, and a summary."""
+"""What a scan gives: batches of sites, a summary, and counts in bins and in regions."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -171,3 +172,24 @@ class Summary:
 
     def as_json(self) -> dict[str, Any]:
         return {"schema_version": SCHEMA_VERSION, **vars(self), "adenines": self.adenines}
+
+
+class Bins(NamedTuple):
+    """Equal stretches that hold a scored adenine, in genome order."""
+
+    record: Integers  # the sequence's number in the genome
+    start: Integers
+    scored: Integers
+    calls: Integers
+
+
+@dataclass(frozen=True, eq=False)
+class RegionCounts:
+    """For each region, in input order."""
+
+    chrom: Sequence[str]
+    start: Integers
+    end: Integers
+    name: Sequence[str]  # "." for none
+    scored: Integers
+    calls: Integers

@@ -42,8 +42,8 @@ def stream(
     # memory aborts the process, so it must be done before threads take theirs and files are begun.
     remaining = iter(chunks)
     for batch, parts in chain(map(work, islice(remaining, 1)), workers.map(work, remaining)):
-        for sink, part in zip(sinks, parts, strict=True):
-            sink.add(part)
+        for sink in sinks:
+            sink.add(parts.pop(0))  # freed now, so that the next chunk can use its memory
         yield batch
 
 

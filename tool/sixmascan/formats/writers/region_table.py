@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from sixmascan.findings import Counts, RegionCounts
+from sixmascan.arrays import Integers
 from sixmascan.formats.writers.text import tsv_cells
-from sixmascan.results import Summary
+from sixmascan.results import RegionCounts, Summary
 
 COLUMNS = ("chrom", "start", "end", "name", "scored", "calls", "rate", "relative_rate")
 
@@ -27,7 +27,7 @@ def region_table(counts: RegionCounts, summary: Summary) -> Iterator[str]:
         yield "%s\t%d\t%d\t%s\t%s\n" * len(cells) % tuple(cells.ravel().tolist())
 
 
-def _count_cells(scored: Counts, calls: Counts, summary: Summary) -> NDArray[np.object_]:
+def _count_cells(scored: Integers, calls: Integers, summary: Summary) -> NDArray[np.object_]:
     """The last four cells of each row. Many regions have the same, which are formatted once."""
     ranks = np.unique(scored, return_inverse=True)[1]
     _, firsts, which = np.unique(calls.astype(np.int64) * len(ranks) + ranks, True, True)

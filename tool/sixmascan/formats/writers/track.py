@@ -6,11 +6,10 @@ from collections.abc import Callable, Iterable, Iterator
 import numpy as np
 
 from sixmascan.errors import OutputError
-from sixmascan.findings import Bins
 from sixmascan.formats.writers.bigwig import INTERVAL, LONGEST_SEQUENCE, Table, write_bigwig
 from sixmascan.formats.writers.output import Outputs, writing
 from sixmascan.formats.writers.text import write_text
-from sixmascan.results import Sequences
+from sixmascan.results import Bins, Sequences
 from sixmascan.terms import StrPath
 
 

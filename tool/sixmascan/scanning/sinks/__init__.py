@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 from typing import Protocol, TypeVar
 
-from sixmascan.findings import RegionCounts
 from sixmascan.model.base import Model
-from sixmascan.results import Sequences, Sites, Summary
+from sixmascan.results import RegionCounts, Sequences, Sites, Summary
 from sixmascan.scanning.stream import Sink
 
 Part = TypeVar("Part")

@@ -7,13 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sixmascan.arrays import Integers, ranges
-from sixmascan.findings import Counts, RegionCounts
+from sixmascan.counting import count_between
 from sixmascan.formats.readers.regions import RegionTable
-from sixmascan.results import Sites
-from sixmascan.scanning.bins import count_between
+from sixmascan.results import RegionCounts, Sites
 from sixmascan.scanning.selection import Selection, places_in_blocks
 
-Gaps = tuple[Integers, Counts, Counts]  # the edge that ends each gap, its adenines and its calls
+Gaps = tuple[Integers, Integers]  # the edge that ends each gap; their adenines and their calls
 
 
 class RegionSink:
@@ -62,10 +61,11 @@ class _Edges:
             np.minimum(np.searchsorted(places, origins + pieces.end) + 1, len(places)),
         )
         start = np.where(edge > 0, places[edge - 1] - origins[piece], 0)
-        return edge, *count_between(sites, piece, start, places[edge] - origins[piece])
+        end, counted = places[edge] - origins[piece], [sites.scored, sites.centres[sites.call]]
+        return edge, count_between(pieces, piece, start, end, counted)
 
     def add(self, gaps: Gaps) -> None:
-        edge, *found = gaps
+        edge, found = gaps
         for counts, more in zip(self._counts, found, strict=True):
             np.add.at(counts, edge, more.astype(counts.dtype))
 
