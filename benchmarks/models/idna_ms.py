@@ -93,7 +93,7 @@ def run(data: Path, name: str, settings: dict[str, Any], split: bool, threads: i
             windows=write_table(folder / "training.tsv", training),
             threads=threads,
             **{**settings, "related": related},
-        )
+        ).model
         scores, table = folder / "scores.tsv", write_table(folder / "test.tsv", test)
         figures = sixmascan.evaluate(model, windows=table, per_window=scores, threads=threads)
         with scores.open() as file:

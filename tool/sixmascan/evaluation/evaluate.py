@@ -127,6 +127,11 @@ def _one_set(background: StrPath | None, **keywords: Any) -> Sequence[LabelSet |
     """One set of labels, or several that are replicates on one genome."""
     if background is not None:
         return [ranked_windows(background, **keywords)]
+    if keywords["positives"] and not keywords["negatives"]:
+        raise UsageError(
+            f"{option('positives')} needs one {option('negatives')}, or a genome as "
+            f"{option('background')} to be ranked in"
+        )
     sets = label_sets(**keywords)
     genomes = {file_identity(x.genome) if isinstance(x, SiteFile) else None for x in sets}
     if len(sets) > 1 and (len(genomes) > 1 or None in genomes):
