@@ -13,7 +13,7 @@ CELLS = ["a", "17", "", " b ", '"q"', '"x,y"', '"', 'i "d";', "#c", "track x", "
 
 @st.composite
 def tables(draw):
-    """Few kinds of cell and mostly one width, so that many blocks go through pyarrow's reader."""
+    """Few kinds of cell and mostly one width, so that many blocks are cut at once."""
     cell = st.sampled_from(draw(st.lists(st.sampled_from(CELLS), min_size=1, max_size=3)))
     width = draw(st.integers(1, 4))
     row = st.lists(cell, min_size=width, max_size=width + draw(st.integers(0, 1)))

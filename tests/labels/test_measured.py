@@ -199,8 +199,9 @@ def test_the_partner_is_no_negative_in_a_list_cut_from_combined_rows(label):
 
 @pytest.mark.parametrize("strands", ["+-", "+"])
 def test_a_pileup_that_lost_its_columns_is_refused(label, strands):
+    misread = bed([("one", RECORDS["one"].index("G", 50), "+")])
     with pytest.raises(InputError, match=r"most adenines.*whole bedMethyl"):
-        label(bed(site for site in ADENINES[500:900] if site[2] in strands))
+        label(bed(site for site in ADENINES[500:900] if site[2] in strands) + misread)
 
 
 # A row of each layout, its level for a site and for a negative, and the header that explains it.

@@ -1,8 +1,4 @@
-"""Reading a text table in batches of rows, in bounded memory and on one thread.
-
-`Layout.fields` in table.py defines how a line is read. Where pyarrow's CSV reader is sure to give
-the same fields for a whole block of lines, it is used instead, which is ten times quicker.
-"""
+"""Reading a text table in batches of rows, in bounded memory and on one thread."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -11,21 +7,19 @@ from dataclasses import dataclass
 from itertools import chain, islice
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
-from pyarrow import csv
 
 from sixmascan.errors import InputError
 from sixmascan.formats.readers.cells import (
     Cells,
-    bytes_of,
     cells_of,
     cut_into_cells,
     matches,
     take,
     texts_of,
 )
+from sixmascan.formats.readers.fields import cut_columns
 from sixmascan.formats.readers.sniff import describe_foreign
 from sixmascan.formats.readers.source import Source, open_binary
 from sixmascan.formats.readers.table import (
@@ -106,7 +100,7 @@ class Table:
                 # Joined files repeat their header.
                 numbers, texts = _without(numbers, texts, _rows_among(texts, titles))
             if len(numbers):
-                found = _parse_block(texts, layout, columns) or _parse_lines(texts, layout, columns)
+                found = cut_columns(texts, layout, columns)
                 yield Batch(dict(zip(columns, found, strict=True)), numbers, texts, layout)
 
     def _read(self, source: Source) -> Iterator[tuple[NDArray[np.int64], Cells]]:
@@ -179,51 +173,3 @@ def _without(
         return numbers, texts
     kept = np.delete(np.arange(len(numbers)), rows)
     return numbers[kept], take(texts, kept)
-
-
-def _parse_lines(texts: Cells, layout: Layout, columns: Sequence[int]) -> list[Cells]:
-    rows = [layout.fields(text[:-1]) for text in texts_of(texts)]
-    return [cells_of([row[at] if at < len(row) else "" for row in rows]) for at in columns]
-
-
-def _parse_block(texts: Cells, layout: Layout, columns: Sequence[int]) -> list[Cells] | None:
-    """None unless the lines are ASCII, equally wide, and have no separator within quotes."""
-    data, offsets = bytes_of(texts)
-    block, separator = data[: offsets[-1]].tobytes(), layout.separator
-    width = block.count(separator.encode(), 0, offsets[1]) + 1
-    if width < layout.required or not block.isascii() or _is_padded(block, separator):
-        return None
-    places = [layout.place(column) for column in columns]
-    has_quotes = b'"' in block
-    parsed = [at for at in range(width) if at in places or has_quotes or at == 0]
-    names = [str(at) for at in range(width)]
-    try:
-        table = csv.read_csv(
-            pa.py_buffer(block),
-            csv.ReadOptions(use_threads=False, block_size=len(block) + 1, column_names=names),
-            csv.ParseOptions(delimiter=separator, quote_char=False),
-            csv.ConvertOptions(
-                check_utf8=False,
-                column_types={names[at]: pa.string() for at in parsed},
-                include_columns=[names[at] for at in parsed],
-            ),
-        )
-    except pa.ArrowInvalid:
-        return None
-    found: dict[int | None, Cells] = {}
-    for at, column in zip(parsed, table.columns, strict=True):
-        cells = column.chunk(0) if column.num_chunks == 1 else pa.concat_arrays(column.chunks)
-        if has_quotes and (quoted := matches(cells, '^ *"')).any():
-            if not quoted.all() or not matches(cells, '^"[^"]*"$').all():
-                return None
-            cells = pc.ascii_trim(cells, '"')
-        found[at] = pc.ascii_trim_whitespace(cells) if b" " in block or has_quotes else cells
-    empty = cut_into_cells(b"", np.zeros(len(texts) + 1, np.int32))
-    return [found.get(at, empty) for at in places]
-
-
-def _is_padded(block: bytes, separator: str) -> bool:
-    """Whether spaces separate the fields in any way but one at a time."""
-    return separator == " " and (
-        block.startswith(b" ") or any(x in block for x in (b"\t", b"  ", b"\n ", b" \n"))
-    )

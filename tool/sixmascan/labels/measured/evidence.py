@@ -43,8 +43,10 @@ class Evidence:
 
     def add(self, reader: SiteReader, genome: StrPath) -> None:
         placer = Placer(reader, self._adenines, genome)
-        for rows in placer:
+        for index, rows in enumerate(placer):
             self._mark(rows, reader.format == "bedMethyl")
+            if index == 0:  # before its misread bases are taken for a sign of a wrong assembly
+                self._refuse_a_bare_pileup(reader, placer)
         placed = placer.placed
         self._site_rows += placed[Verdict.METHYLATED]
         self.dropped["not on an A"] += placer.misplaced_sites
@@ -57,16 +59,7 @@ class Evidence:
             )
         elif empty_rows:
             self.has_pileup = True
-        if (
-            not reader.has_level
-            and not empty_rows
-            and self._is_crowded(self.methylated.__getitem__)
-        ):
-            problem = (
-                "the file lists most adenines of the stretches that it covers, so it seems to be "
-                "a pileup that has lost its coverage and percent; give the whole bedMethyl file"
-            )
-            raise InputError(reader.path, problem)
+        self._refuse_a_bare_pileup(reader, placer)
 
     def settle(self, measured: Stretches | None, unmeasured: Stretches) -> tuple[int, int]:
         """Leave only sites in `methylated` and negatives in `unmethylated`, and count both."""
@@ -107,6 +100,16 @@ class Evidence:
         for places in find_partners(strandless, self._adenines, is_bedmethyl):
             self._doubted.set(places)
             self.has_partners |= len(places) > 0
+
+    def _refuse_a_bare_pileup(self, reader: SiteReader, placer: Placer) -> None:
+        if reader.has_level or placer.placed[Verdict.UNMETHYLATED]:
+            return
+        if self._is_crowded(lambda slab: self.methylated[slab]):
+            problem = (
+                "the file lists most adenines of the stretches that it covers, so it seems to be "
+                "a pileup that has lost its coverage and percent; give the whole bedMethyl file"
+            )
+            raise InputError(reader.path, problem)
 
     def _listed(self, slab: slice) -> Bytes:
         return self.methylated[slab] | self.unmethylated[slab] | self._doubted.read(slab)

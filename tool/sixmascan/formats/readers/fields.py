@@ -1,0 +1,89 @@
+"""Cutting a block of lines into columns.
+
+`Layout.fields` defines how a line is read. Most blocks are plain enough to be cut all at once,
+which gives the same fields ten times quicker. pyarrow's CSV reader is no quicker than that, refuses
+rows of unequal width, and aborts the process where it may not start a thread.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from sixmascan.formats.readers.cells import (
+    Cells,
+    bytes_of,
+    cells_of,
+    cut_into_cells,
+    take,
+    texts_of,
+)
+from sixmascan.formats.readers.table import Layout
+
+Offsets = NDArray[np.intp]
+
+_QUOTE, _LINE_FEED = b'"\n'
+
+
+def cut_columns(lines: Cells, layout: Layout, columns: Sequence[int]) -> list[Cells]:
+    """Each line ends in a line feed. A row that lacks a column has an empty cell there."""
+    return _cut_at_once(lines, layout, columns) or _cut_line_by_line(lines, layout, columns)
+
+
+def _cut_line_by_line(lines: Cells, layout: Layout, columns: Sequence[int]) -> list[Cells]:
+    rows = [layout.fields(text[:-1]) for text in texts_of(lines)]
+    return [cells_of([row[at] if at < len(row) else "" for row in rows]) for at in columns]
+
+
+def _cut_at_once(lines: Cells, layout: Layout, columns: Sequence[int]) -> list[Cells] | None:
+    """None unless the lines are ASCII, and every separator in them ends a field."""
+    data, offsets = bytes_of(lines)
+    data = data[offsets[0] : offsets[-1]]
+    block = data.tobytes()
+    has_quotes, has_spaces = _QUOTE in block, b" " in block
+    if not block.isascii() or (has_spaces and _is_padded(block, layout.separator, has_quotes)):
+        return None
+    if layout.separator == " " and b"\t" in block:
+        return None
+    # Field i of the block lies between borders[i] and borders[i + 1].
+    ends = np.flatnonzero((data == ord(layout.separator)) | (data == _LINE_FEED))
+    borders = np.append(-1, ends)
+    past_last = np.flatnonzero(data.take(ends) == _LINE_FEED) + 1
+    first = np.append(0, past_last[:-1])
+    if (past_last - first).min() < layout.required or (
+        has_quotes and not _are_simply_quoted(data, borders)
+    ):
+        return None
+    found = []
+    for place in map(layout.place, columns):
+        field = past_last if place is None else np.minimum(first + place, past_last)
+        end = borders.take(np.minimum(field + 1, past_last))
+        start = np.minimum(borders.take(field) + 1, end)
+        if has_quotes:
+            is_quoted = data.take(start) == _QUOTE
+            start, end = start + is_quoted, end - is_quoted
+        cells = _between(block, start, end)
+        found.append(pc.ascii_trim_whitespace(cells) if has_spaces else cells)
+    return found
+
+
+def _between(block: bytes, start: Offsets, end: Offsets) -> Cells:
+    with_gaps = cut_into_cells(block, np.column_stack([start, end]).ravel())
+    return take(with_gaps, np.arange(0, len(with_gaps), 2))
+
+
+def _is_padded(block: bytes, separator: str, has_quotes: bool) -> bool:
+    """Whether spaces may hide where a field, or its opening quote, begins."""
+    if separator != " " and not has_quotes:
+        return False
+    patterns = [b"\n ", separator.encode() + b" ", *[b" \n"] * (separator == " ")]
+    return block.startswith(b" ") or any(pattern in block for pattern in patterns)
+
+
+def _are_simply_quoted(data: NDArray[np.uint8], borders: Offsets) -> bool:
+    """Whether each field that opens with a quote has one more, at its end."""
+    fields = np.flatnonzero(data.take(borders[:-1] + 1) == _QUOTE)
+    quotes = np.append(np.flatnonzero(data == _QUOTE), -1)
+    opening = np.searchsorted(quotes[:-1], borders[fields] + 1)
+    return bool((quotes[opening + 1] == borders[fields + 1] - 1).all())
