@@ -34,7 +34,7 @@ from sixmascan.formats.readers.table import (
 from sixmascan.progress import advance
 from sixmascan.terms import StrPath
 
-BLOCK_BYTES = 1 << 20
+BLOCK_BYTES = 1 << 19  # larger blocks spend a quarter of their time on page faults
 
 _BOM = "\ufeff".encode()
 _COMMENTS_KEPT = 1000

@@ -23,7 +23,7 @@ from sixmascan.formats.readers.table import Layout
 
 Offsets = NDArray[np.intp]
 
-_QUOTE, _LINE_FEED = b'"\n'
+_QUOTE = ord('"')
 
 
 def cut_columns(lines: Cells, layout: Layout, columns: Sequence[int]) -> list[Cells]:
@@ -46,26 +46,43 @@ def _cut_at_once(lines: Cells, layout: Layout, columns: Sequence[int]) -> list[C
         return None
     if layout.separator == " " and b"\t" in block:
         return None
-    # Field i of the block lies between borders[i] and borders[i + 1].
-    ends = np.flatnonzero((data == ord(layout.separator)) | (data == _LINE_FEED))
-    borders = np.append(-1, ends)
-    past_last = np.flatnonzero(data.take(ends) == _LINE_FEED) + 1
-    first = np.append(0, past_last[:-1])
-    if (past_last - first).min() < layout.required or (
-        has_quotes and not _are_simply_quoted(data, borders)
-    ):
+    line_starts = offsets - offsets[0]
+    starts = _field_starts(data, line_starts, layout.separator)
+    first_fields = _first_fields(starts, line_starts)
+    first, past_last = first_fields[:-1], first_fields[1:]
+    if (past_last - first).min() < layout.required:
+        return None
+    if has_quotes and not _are_simply_quoted(data, starts):
         return None
     found = []
     for place in map(layout.place, columns):
         field = past_last if place is None else np.minimum(first + place, past_last)
-        end = borders.take(np.minimum(field + 1, past_last))
-        start = np.minimum(borders.take(field) + 1, end)
+        end = starts.take(np.minimum(field + 1, past_last)) - 1
+        start = np.minimum(starts.take(field), end)
         if has_quotes:
             is_quoted = data.take(start) == _QUOTE
             start, end = start + is_quoted, end - is_quoted
         cells = _between(block, start, end)
         found.append(pc.ascii_trim_whitespace(cells) if has_spaces else cells)
     return found
+
+
+def _field_starts(
+    data: NDArray[np.uint8], line_starts: NDArray[np.int32], separator: str
+) -> Offsets:
+    """Where each field starts, and then the block's end. One byte lies between two fields."""
+    is_start = np.empty(len(data) + 1, np.bool_)
+    np.equal(data, ord(separator), out=is_start[1:])
+    is_start[line_starts] = True
+    return np.flatnonzero(is_start)
+
+
+def _first_fields(starts: Offsets, line_starts: NDArray[np.int32]) -> Offsets:
+    """The number of each line's first field. Lines of equal width need no search."""
+    if_equal = np.arange(len(line_starts)) * (len(starts) // len(line_starts[1:]))
+    if if_equal[-1] == len(starts) - 1 and (starts.take(if_equal) == line_starts).all():
+        return if_equal
+    return np.searchsorted(starts, line_starts)
 
 
 def _between(block: bytes, start: Offsets, end: Offsets) -> Cells:
@@ -81,9 +98,9 @@ def _is_padded(block: bytes, separator: str, has_quotes: bool) -> bool:
     return block.startswith(b" ") or any(pattern in block for pattern in patterns)
 
 
-def _are_simply_quoted(data: NDArray[np.uint8], borders: Offsets) -> bool:
+def _are_simply_quoted(data: NDArray[np.uint8], starts: Offsets) -> bool:
     """Whether each field that opens with a quote has one more, at its end."""
-    fields = np.flatnonzero(data.take(borders[:-1] + 1) == _QUOTE)
-    quotes = np.append(np.flatnonzero(data == _QUOTE), -1)
-    opening = np.searchsorted(quotes[:-1], borders[fields] + 1)
-    return bool((quotes[opening + 1] == borders[fields + 1] - 1).all())
+    fields = np.flatnonzero(data.take(starts[:-1]) == _QUOTE)
+    quotes = np.append(np.flatnonzero(data == _QUOTE), len(data))
+    opening = np.searchsorted(quotes, starts[fields])
+    return bool((quotes[opening + 1] == starts[fields + 1] - 2).all())
