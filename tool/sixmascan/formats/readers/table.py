@@ -1,22 +1,17 @@
 """The lines and fields of a text table, as people, spreadsheets and R save it."""
 
 import csv
-import io
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import chain, islice
 
 from sixmascan.errors import InputError
-from sixmascan.formats.readers.sniff import describe_foreign
-from sixmascan.formats.readers.source import Rejoined, open_binary
 from sixmascan.terms import StrPath
 
 MAX_LINE = 1 << 20
 MAX_LINES_ABOVE = 50  # titles and the header, above the first row
 
-_BLOCK = 1 << 18
 _SEPARATORS = "\t,; "
 # Empty rows, comments (a spreadsheet's #N/A is none), UCSC's settings, and Excel's hint.
 NO_ROW = re.compile(
@@ -27,8 +22,6 @@ NO_ROW = re.compile(
 )
 
 NumberedLine = tuple[int, str]
-Line = NumberedLine
-Row = tuple[int, list[str]]
 
 
 @dataclass(frozen=True)
@@ -69,35 +62,6 @@ class Layout:
         if self.shape and len(fields) < self.required and (other := _fitting(line, [], self.shape)):
             return other[0].fields(line)
         return fields
-
-
-def read_lines(path: StrPath) -> Iterator[Line]:
-    """The lines that hold something, with their numbers."""
-    with open_binary(path) as source:
-        data = source.read(_BLOCK)
-        if foreign := describe_foreign(data):
-            raise InputError(path, foreign)
-        text = io.TextIOWrapper(
-            io.BufferedReader(Rejoined(data, source), _BLOCK), "utf-8", "surrogateescape"
-        )
-        count, rest = 0, ""
-        while (block := text.read(_BLOCK)) or rest:
-            # Joining files leaves a byte-order mark at the start of any line.
-            *lines, rest = (rest + (block or "\n")).replace("\ufeff", "").split("\n")
-            for number, line in enumerate(lines, count + 1):
-                if not NO_ROW.match(line):
-                    yield number, line
-            count += len(lines)
-            if len(rest) > MAX_LINE:
-                problem = f"the line has over {MAX_LINE:,} characters, so this is not a table"
-                raise InputError(path, problem, count + 1)
-
-
-def read_rows(lines: Iterator[Line], shape: Shape, path: StrPath) -> Iterator[Row]:
-    """The fields of each row, in the shape's order. Faulty rows are for the caller to refuse."""
-    first = list(islice(lines, MAX_LINES_ABOVE))
-    layout = find_layout(first, shape, path)
-    return ((at, layout.fields(x)) for at, x in chain(first, lines) if x not in layout.titles)
 
 
 def find_layout(lines: list[NumberedLine], shape: Shape, path: StrPath) -> Layout:

@@ -129,9 +129,6 @@ def _check_first_names(
             check_names(rows.names, rows.chrom, rows.line, path, known, genome)
 
 
-_rereadable = rereadable
-
-
 def _check_counts(
     readers: Sequence[SiteReader], evidence: Evidence, sites: int, negatives: int
 ) -> None:

@@ -77,8 +77,6 @@ class Placer:
             raise self._not_adenines()
 
     def _locate(self, rows: SiteRows) -> PlacedRows:
-        if self._reader.format != "BED":
-            rows = without_other_modifications(rows)
         adenines, path = self._adenines, self._reader.path
         records = np.array([adenines.numbers.get(name, -1) for name in rows.names], np.int64)
         if (records < 0).any():
@@ -93,7 +91,11 @@ class Placer:
             )
             raise InputError(path, problem, int(rows.line[row]))
         place = adenines.starts[record] + rows.position
-        return PlacedRows(place, rows.strand, rows.verdict, rows.line, rows.misread, rows.partner)
+        placed = PlacedRows(place, rows.strand, rows.verdict, rows.line, rows.misread, rows.partner)
+        # In a list, a name such as `c` may only look like a modification, so its row stays.
+        if self._reader.format == "BED" or (is_kept := rows.verdict != Verdict.OTHER).all():
+            return placed
+        return placed.only(np.flatnonzero(is_kept))
 
     def _count(
         self, sites: PlacedRows, fits: NDArray[np.bool_], unknown: NDArray[np.bool_]
@@ -137,21 +139,6 @@ class Placer:
             f"are not an A on their strand; {cause}"
         )
         return InputError(self._reader.path, problem, self._first_suspect_line)
-
-
-def without_other_modifications(rows: SiteRows) -> SiteRows:
-    """Their sequences need not be in the genome, since such rows are only counted."""
-    kept = np.flatnonzero(rows.verdict != Verdict.OTHER)
-    if len(kept) == len(rows.verdict):
-        return rows
-    chrom = rows.chrom[kept]
-    is_used = np.bincount(chrom, minlength=len(rows.names)) > 0
-    names = [name for name, used in zip(rows.names, is_used.tolist(), strict=True) if used]
-    columns: list[NDArray[Any]] = [
-        *(rows.position, rows.strand, rows.verdict, rows.line, rows.misread, rows.partner)
-    ]
-    renumbered = (np.cumsum(is_used, dtype=np.int32) - 1)[chrom]
-    return SiteRows(names, renumbered, *(column[kept] for column in columns))
 
 
 def check_names(
