@@ -28,7 +28,7 @@ from sixmascan.labels.measured.bits import (
     slabs,
 )
 from sixmascan.labels.measured.evidence import Evidence
-from sixmascan.labels.measured.placing import check_names, without_other_modifications
+from sixmascan.labels.measured.placing import check_names
 from sixmascan.labels.measured.stretches import Stretches, named_stretches, unmeasured_stretches
 from sixmascan.labels.sets import MIN_COVERAGE, MIN_FRACTION, Paths, listed
 from sixmascan.options import option
@@ -121,7 +121,7 @@ def _check_first_names(
     readers: Sequence[SiteReader], beds: Sequence[RegionTable], stored: StrPath, genome: StrPath
 ) -> None:
     """Refuse `1` for `chr1` now, and not after a pass over a large genome."""
-    firsts = [(reader.path, without_other_modifications(reader.first_batch)) for reader in readers]
+    firsts = [(reader.path, reader.first_batch) for reader in readers]
     tables: list[tuple[StrPath, SiteRows | RegionTable]] = [*firsts, *((x.source, x) for x in beds)]
     wanted = [name for _, rows in tables for name in rows.names[:1]]
     if known := names_if_lacking(stored, wanted):
