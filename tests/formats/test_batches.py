@@ -9,6 +9,7 @@ from sixmascan.formats.readers.cells import cells_of, distinct, texts_of
 from sixmascan.formats.readers.table import NO_ROW, Layout
 
 CELLS = ["a", "17", "", " b ", '"q"', '"x,y"', '"', 'i "d";', "#c", "track x", "ü", "s t", '" p"']
+CELLS += ["\xa0n", "w\u2009", '"a""b"']
 
 
 @st.composite

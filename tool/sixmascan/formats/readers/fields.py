@@ -24,6 +24,8 @@ from sixmascan.formats.readers.table import Layout
 Offsets = NDArray[np.intp]
 
 _QUOTE = ord('"')
+# How Unicode's other spaces begin in UTF-8. Spreadsheets pad cells with the first.
+_WIDE_SPACES = (b"\xc2\xa0", b"\xc2\x85", b"\xe1\x9a", b"\xe2\x80", b"\xe2\x81", b"\xe3\x80")
 
 
 def cut_columns(lines: Cells, layout: Layout, columns: Sequence[int]) -> list[Cells]:
@@ -37,12 +39,14 @@ def _cut_line_by_line(lines: Cells, layout: Layout, columns: Sequence[int]) -> l
 
 
 def _cut_at_once(lines: Cells, layout: Layout, columns: Sequence[int]) -> list[Cells] | None:
-    """None unless the lines are ASCII, and every separator in them ends a field."""
+    """None unless every space in the lines is ASCII, and every separator ends a field."""
     data, offsets = bytes_of(lines)
     data = data[offsets[0] : offsets[-1]]
     block = data.tobytes()
     has_quotes, has_spaces = _QUOTE in block, b" " in block
-    if not block.isascii() or (has_spaces and _is_padded(block, layout.separator, has_quotes)):
+    if not block.isascii() and any(space in block for space in _WIDE_SPACES):
+        return None
+    if has_spaces and _is_padded(block, layout.separator, has_quotes):
         return None
     if layout.separator == " " and b"\t" in block:
         return None
