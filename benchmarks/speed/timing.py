@@ -5,18 +5,19 @@ import os
 import statistics
 import subprocess
 import sys
-import time
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 SIXMASCAN = str(Path(sys.executable).with_name("sixmascan"))
+
+_ENOUGH_SECONDS = 5  # a command is not run again once it has taken so long in all
 
 # A child's peak memory starts from its parent's, so a small process stands in between.
 _LAUNCHER = """
 import os, sys, time
 start = time.perf_counter()
-_, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)
+_, status, usage = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ), 0)
 print(time.perf_counter() - start, usage.ru_maxrss * 1024)
 sys.exit(status != 0)
 """
@@ -26,63 +27,50 @@ sys.exit(status != 0)
 class Timed:
     seconds: float
     peak_bytes: int
-    sites: int = 0
-
-    @property
-    def rate(self) -> float:
-        return self.sites / self.seconds
+    sites: int = 0  # the number that were scored, for a scan
+    printed: str = ""  # by the last run
 
 
 @dataclass(frozen=True)
 class Bench:
-    """Each figure is the median of `repeats` runs. Outputs are real files in `folder`."""
+    """Each time is the median of up to `repeats` runs. Outputs go to `folder`."""
 
     folder: Path
     repeats: int
+    program: str = SIXMASCAN
+    cpu: str = ""  # the path to force, if any
 
-    def process(self, *command: object, cpu: str = "", output: Path | None = None) -> Timed:
-        runs = []
-        for _ in range(self.repeats):
+    def process(self, *command: object, output: Path | None = None) -> Timed:
+        environment = {**os.environ, "SIXMASCAN_CPU": self.cpu}
+        if self.program != SIXMASCAN:
+            environment.pop("PYTHONPATH", None)  # or another release would import this one's code
+        seconds: list[float] = []
+        peak, printed = 0, ""
+        while len(seconds) < self.repeats and sum(seconds) < _ENOUGH_SECONDS:
+            launcher = [sys.executable, "-S", "-c", _LAUNCHER, *map(str, command)]
+            done = subprocess.run(launcher, env=environment, capture_output=True, text=True)
+            if done.returncode:
+                raise SystemExit(f"{command} failed:\n{done.stderr}")
+            printed, _, measured = done.stdout.rstrip().rpartition("\n")
+            elapsed, peak_bytes = measured.split()
+            seconds.append(float(elapsed))
+            peak = max(peak, int(peak_bytes))
             if output:
-                output.unlink(missing_ok=True)
-            launched = subprocess.run(
-                [sys.executable, "-S", "-c", _LAUNCHER, *map(str, command)],
-                env={**os.environ, "SIXMASCAN_CPU": cpu},
-                capture_output=True,
-                text=True,
-                check=False,
-            )
-            if launched.returncode:
-                raise SystemExit(launched.stderr)
-            runs.append(launched.stdout.split()[-2:])
-        return Timed(statistics.median(float(x) for x, _ in runs), max(int(x) for _, x in runs))
+                output.unlink()
+        return Timed(statistics.median(seconds), peak, printed=printed)
 
-    def scan(
-        self, genome: Path, *options: object, to: str | None = "sites.bed", cpu: str = ""
-    ) -> Timed:
+    def command(self, *arguments: object, output: Path | None = None) -> Timed:
+        return self.process(self.program, *arguments, output=output)
+
+    def python(self, script: str, *arguments: object) -> Timed:
+        return self.process(sys.executable, "-c", f"import sys, sixmascan\n{script}", *arguments)
+
+    def scan(self, genome: Path, *options: object, to: str | None = "sites.bed") -> Timed:
+        """The rows go to a file of that name, or to the null device."""
         output, summary = self.folder / to if to else None, self.folder / "summary.json"
-        command = (
-            SIXMASCAN,
-            "scan",
-            genome,
-            *options,
-            "-o",
-            output or os.devnull,
-            "--summary",
-            summary,
-        )
-        timed = self.process(*command, cpu=cpu, output=output)
-        if output:
-            output.unlink()
-        return Timed(timed.seconds, timed.peak_bytes, json.loads(summary.read_text())["scored"])
-
-    def call(self, function: Callable[[], object]) -> float:
-        def once() -> float:
-            start = time.perf_counter()
-            function()
-            return time.perf_counter() - start
-
-        return statistics.median(once() for _ in range(self.repeats))
+        outputs = "-o", output or os.devnull, "--summary", summary
+        timed = self.command("scan", genome, *options, *outputs, output=output)
+        return replace(timed, sites=json.loads(summary.read_text())["scored"])
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

@@ -75,6 +75,15 @@ def test_rbf_series_equals_the_sum_of_its_gaussians(cpu, gamma):
     assert_scores(model, expit(np.exp(-gamma * distances) @ rbf.weights + rbf.bias))
 
 
+def test_an_rbf_series_is_the_same_when_built_in_parts(monkeypatch):
+    rng = np.random.default_rng(2)
+    rbf = stack.Rbf(rng.random((300, 3)), rng.normal(size=300) / 9, 2.0, 0.0)
+    model = replace(random_model(size=1.5), second=rbf)
+    whole = Scorer(model).score_packed(pack(WINDOWS)).millionths
+    monkeypatch.setattr("sixmascan.engine.rbf._VECTORS_AT_ONCE", 70)
+    assert_scores(model, whole / 1e6)
+
+
 def test_second_layer_trees_compare_exactly(cpu):
     rng, model = np.random.default_rng(3), random_model()
     first = first_layer(model, WINDOWS).astype(float)
@@ -118,7 +127,7 @@ def test_every_cpu_gives_the_same_scores_to_the_last_digit(monkeypatch):
     rank=st.integers(0, len(WINDOWS) - 1) | st.integers(-9, -1),
     offset=st.sampled_from([0, 1]),
 )
-def test_early_exit_loses_no_call(weights, bias, rank, offset):
+def test_early_exit_loses_no_call(cpu, weights, bias, rank, offset):
     model = random_vote()
     if weights:
         model = replace(random_model(size=3), second=stack.Linear(np.array(weights), bias))

@@ -1,10 +1,11 @@
 """The row kernel against Python's own formatting."""
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sixmascan.formats.writers.rows import RowWriter
+from sixmascan.formats.writers.rows import Cells, RowWriter, TextColumn
 from sixmascan.formats.writers.text import tsv_cell
 from sixmascan.results import Pieces, Sites
 
@@ -46,3 +47,35 @@ def test_rows_are_as_python_formats_them(cpu):
             assert bytes(writer.rows(sites)).decode() == "".join(expected)
 
     check()
+
+
+def run_of_sites(start, count, name="chr1"):
+    one, centres = np.zeros(1, np.int64), np.arange(count, dtype=np.int32)
+    layout = Pieces([name], one, one + start, one + start + count, one)
+    return Sites(layout, centres, np.zeros((2, count), np.uint64), centres, 1)
+
+
+@pytest.mark.parametrize("start", [0, 9_995, 99_995, 10**8 - 5, 2**32 - 5])
+def test_coordinates_carry_from_one_row_to_the_next(start):
+    text = bytes(RowWriter("bed", None).rows(run_of_sites(start, 20_010)))
+    places = [list(map(int, line.split()[1:3])) for line in text.splitlines()]
+    assert places == [[at, at + 1] for at in range(start, start + 20_010)]
+
+
+@given(
+    texts=st.lists(
+        st.text(st.characters(min_codepoint=33, codec="utf-8"), max_size=50), min_size=1
+    ),
+    picks=st.lists(st.integers(0, 99), min_size=1, max_size=40),
+    largest_part=st.sampled_from([1, 1 << 20]),
+)
+def test_columns_of_text_follow_each_rows_own(monkeypatch, texts, picks, largest_part):
+    monkeypatch.setattr("sixmascan.formats.writers.rows._LARGEST_PART", largest_part)
+    sites, index = run_of_sites(5, len(picks)), np.array(picks) % len(texts)
+    columns = [TextColumn(Cells(["even", "odd"]), index % 2), TextColumn(Cells(texts), index)]
+    plain, writer = RowWriter("tsv", None), RowWriter("tsv", None, ("feature", "gene"))
+    assert writer.header == plain.header[:-1] + b"\tfeature\tgene\n"
+    rows = bytes(plain.rows(sites)).decode().splitlines()
+    assert b"".join(writer.parts(sites, columns)).decode() == "".join(
+        f"{row}\t{['even', 'odd'][i % 2]}\t{texts[i]}\n" for row, i in zip(rows, index, strict=True)
+    )

@@ -1,5 +1,6 @@
 """Running a kernel: its arguments, and the systems and processes in which it has to work."""
 
+import re
 import subprocess
 import sys
 import textwrap
@@ -96,13 +97,22 @@ def test_a_child_scores_though_forked_while_a_thread_compiled_or_scored(small_mo
         for _ in range(8):
             if not (child := os.fork()):
                 signal.alarm(30)
-                os.write(1, b"%f\n" % score()[0])
+                os.write(1, b"%f " % score()[0])
                 os._exit(0)
             time.sleep(0.03)
         for _ in range(8):
             os.wait()
-        os.write(1, b"%f\n" % score()[0])
+        os.write(1, b"%f " % score()[0])
         os._exit(0)
     """
-    scores = python(script, small_model).stdout.split()
-    assert scores == scores[:1] * 9 != []
+    done = python(script, small_model)
+    scores = done.stdout.split()
+    assert (len(scores), len(set(scores))) == (9, 1), done.stderr
+
+
+def test_the_manuals_kernel_runs(cpu):
+    page = (TEST_DATA.parent / "docs/engine.md").read_text()
+    *_, example = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    names = {}
+    exec(example, names)
+    assert run(names["count_letter"], "T", text=names["bases"], size=7) == 2

@@ -60,8 +60,9 @@ class CascadeScorer:
 
     def _run(self, sites: Candidates, chosen: Indexes, first: int) -> None:
         for stage, entry in zip(self._stages[first:], self._entries[first:], strict=True):
-            if len(chosen):
-                chosen = stage.run(sites, chosen, entry)
+            chosen = stage.run(sites, chosen, entry)
+            if not len(chosen):
+                break
 
     def _least_margin(self, cut: int) -> float:
         """No lower margin reaches the cut: it is that of the scale's last point well below it."""

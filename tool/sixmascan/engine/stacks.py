@@ -43,8 +43,9 @@ class StackScorer:
         """The centres and scores of the sites that may reach the cut."""
         chosen = sites.everyone()
         for stage, least in self._plan(cut):
-            if len(chosen):
-                chosen = stage.run(sites, chosen, least)
+            chosen = stage.run(sites, chosen, least)
+            if not len(chosen):
+                break
         centres, totals = sites.centres, sites.totals
         if len(chosen) < len(centres):
             centres, totals = centres.take(chosen), totals.take(chosen)

@@ -4,9 +4,6 @@ import os
 from collections.abc import Iterator
 from itertools import chain
 
-import numpy as np
-from numpy.typing import NDArray
-
 from sixmascan import progress
 from sixmascan.formats.readers.converted import fasta_blocks
 from sixmascan.formats.readers.fasta import Block, parse_fasta
@@ -33,20 +30,3 @@ def read_blocks(
             for block in parse_fasta(texts, path, unique_names):
                 progress.advance(task, source.consumed, source.size)
                 yield block
-
-
-def read_records(
-    path: StrPath, unique_names: bool = True
-) -> Iterator[tuple[str, NDArray[np.uint8]]]:
-    """Each sequence whole: its name, and its bases in upper case with N for unknown ones."""
-    name = None
-    parts: list[NDArray[np.uint8]] = []
-    for block in read_blocks(path, unique_names):
-        taken = 0
-        for following, start in zip(block.names, block.starts.tolist(), strict=True):
-            if name is not None:
-                yield name, np.concatenate([*parts, block.bases[taken : start - 1]])
-            name, parts, taken = following, [], start
-        parts.append(block.bases[taken:])
-    if name is not None:
-        yield name, np.concatenate(parts)

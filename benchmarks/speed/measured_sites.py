@@ -1,17 +1,13 @@
-"""Time `evaluate` on measured sites: a list, a pileup of every adenine, and a wrong name."""
+"""Made-up measurements for a genome: a list of sites, and a pileup of every adenine."""
 
-import argparse
-import shutil
 from collections.abc import Iterator
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 from pyarrow import csv
 
-from benchmarks.speed.timing import SIXMASCAN, Bench, Timed, print_table
 from sixmascan.scanning.genome import GenomeChunks
 
 _SITE_SHARE = 0.003
@@ -56,35 +52,3 @@ def write_pileup(genome: Path, path: Path) -> None:
                 *(modified, coverage - modified, *[np.zeros(count, np.int8)] * 5),
             ]
             csv.write_csv(pa.table(columns, names=[str(i) for i in range(18)]), file, options)
-
-
-def cases(bench: Bench, genome: Path, with_pileup: bool) -> Iterator[tuple[str, Timed]]:
-    sites, wrong = bench.folder / "sites.bed", bench.folder / "wrong.bed"
-    evaluate = SIXMASCAN, "evaluate", "--genome", genome, "--sites"
-    write_list(genome, sites)
-    yield "`evaluate`, a list of sites", bench.process(*evaluate, sites)
-    wrong.write_text("no_such_name\t5\t6\n")
-    refused = shutil.which("sh"), "-c", '"$@" 2>&1 | grep -q "no sequence is named"', "sh"
-    yield "A wrong name in line 1", bench.process(*refused, *evaluate, wrong)
-    if with_pileup:
-        write_pileup(genome, sites)
-        yield "`evaluate`, a pileup of every adenine", bench.process(*evaluate, sites)
-        awk = shutil.which("awk"), "{n += $11} END {print n}"
-        yield "`awk` over that pileup", bench.process(*awk, sites)
-        yield "`scan --all`", bench.scan(genome, "--all", to="all.bed")
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.speed.labels", description=__doc__)
-    parser.add_argument("genome", type=Path)
-    parser.add_argument("--pileup", action="store_true", help="needs 70 bytes a base in TMPDIR")
-    parser.add_argument("--repeats", type=int, default=3, help="runs for each median (default: 3)")
-    args = parser.parse_args()
-    with TemporaryDirectory() as folder:
-        timings = cases(Bench(Path(folder), args.repeats), args.genome, args.pileup)
-        rows = ([name, f"{x.seconds:.2f}", f"{x.peak_bytes / 1e6:,.0f}"] for name, x in timings)
-        print_table(("Case", "Seconds", "Peak MB"), rows)
-
-
-if __name__ == "__main__":
-    main()
