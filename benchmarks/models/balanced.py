@@ -60,9 +60,8 @@ def main() -> None:
     options.add_argument("--sets", nargs="*", choices=SETS, default=SETS)
     options.add_argument("--distil", action="store_true")
     args = options.parse_args()
-    print(
-        "| Set | Test windows | ACC (95% interval) | AUC | Unseen: ACC, AUC |\n|---|---|---|---|---|"
-    )
+    print("| Set | Test windows | ACC (95% interval) | AUC | Unseen: ACC, AUC |")
+    print("|---|--:|--:|--:|--:|")
     for name in args.sets:
         training, test = (read_half(args.data / "published", name, x) for x in ("train", "test"))
         report(name, training, test, args.distil, args.threads)

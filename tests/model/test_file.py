@@ -8,12 +8,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from engine.oracle import random_cascade
 from helpers import random_forest, random_model, random_windows
 from sixmascan import load_model, score_windows
 from sixmascan.errors import ModelError
 from sixmascan.model import stack
 from sixmascan.model.file import MAX_BYTES, from_bytes, to_bytes
-from sixmascan.model.rates import Background
+from sixmascan.model.rates import Background, HeldOut
+from sixmascan.model.sketch import Sketch
 from sixmascan.terms import BASE_QUESTIONS
 
 WINDOWS = random_windows(70)
@@ -31,6 +33,11 @@ def models():
     )
     return {
         "linear": linear,
+        "cascade": replace(
+            random_cascade(stages=2, trees=2, depth=3),
+            held_out=HeldOut("a test", np.int32([5, 9]), rng.random(2), rng.random(2)),
+            training_sites=Sketch(np.uint8([1, 2, 3])),
+        ),
         "rbf": replace(linear, second=stack.Rbf(rng.random((3, 3)), rng.normal(size=3), 2.0, 0.5)),
         "boosted": replace(linear, second=boosted),
         "vote": stack.Stack(
@@ -159,5 +166,5 @@ def test_a_file_past_the_limit_is_refused(tmp_path):
 
 @pytest.mark.parametrize("name", ["plnat", "."])
 def test_an_unknown_name_points_to_the_list(name):
-    with pytest.raises(ModelError, match="sixmascan models"):
+    with pytest.raises(ModelError, match="the bundled ones are plant, "):
         load_model(name)
