@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 # All the chunks in hand hold at most so many bases, however many threads there are. A base can
 # become 100 bytes of rows, or 4 where a batch keeps little for each site.
 _BASES_IN_HAND, _BASES_IN_LARGE_CHUNKS = 4_000_000, 32_000_000
+_MANY_REGIONS = 1_000_000  # with so many, a large chunk would have too many pieces
 
 
 class GenomeChunks:
@@ -50,6 +51,7 @@ class GenomeChunks:
             from sixmascan.scanning.selected import SelectedChunks
 
             self.selected = SelectedChunks(path, bed, typed, ignore_missing)
+            self._large &= len(self.selected.regions) < _MANY_REGIONS
 
     @property
     def can_be_read_again(self) -> bool:

@@ -11,7 +11,7 @@ from sixmascan.results import RegionCounts, Summary
 
 COLUMNS = ("chrom", "start", "end", "name", "scored", "calls", "rate", "relative_rate")
 
-_BLOCK_ROWS = 1 << 16
+_BLOCK_ROWS = 1 << 15
 
 
 def region_table(counts: RegionCounts, summary: Summary) -> Iterator[str]:

@@ -72,7 +72,7 @@ class _Edges:
     def add_up(self) -> None:
         """From the counts in each gap, to those of all the gaps so far."""
         for counts in self._counts:
-            counts[:] = np.cumsum(counts, dtype=counts.dtype)
+            np.cumsum(counts, dtype=counts.dtype, out=counts)
 
     def before(self, places: Integers) -> NDArray[Any]:
         """Searching in order is several times quicker, since it stays within the cache."""
