@@ -12,6 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import sixmascan
+from engine.oracle import random_cascade
 from helpers import fasta, random_dna, random_model
 from pages import Page
 from sixmascan.errors import UsageError
@@ -19,7 +20,7 @@ from sixmascan.formats.readers import genome
 from sixmascan.scanning.sinks import top as top_sink
 
 # The second has few scores, so that the cut nearly always falls among ties.
-MODELS = random_model(), random_model(1, trees=1, depth=1)
+MODELS = random_model(), random_model(1, trees=1, depth=1), random_cascade()
 REPEAT = random_dna(200, 7)
 RECORDS = {
     "first": random_dna(1500, 1) + REPEAT * 3,
@@ -108,6 +109,9 @@ def test_every_output_follows_the_calls(scan, model, count, block, all_sites, pi
         row[0]: [x.replace(",", "") for x in row[2:4]] for row in page.tables["sequences"]
     }
     assert [by_sequence[name] for name in RECORDS] == [within(x, 0, 9999) for x in RECORDS]
+    assert [row[5] for row in page.tables["every"][1:]] == [
+        ["no", "yes"][int(row["call"])] for row in rows
+    ]
 
 
 def test_memory_follows_n_and_not_the_genome(tmp_path):
