@@ -1,6 +1,8 @@
 import errno
 import os
 import stat
+import subprocess
+import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -214,3 +216,13 @@ def test_an_output_with_no_place_is_refused(output, cause):
 def test_harmless_outputs_pass_and_nothing_is_made():
     check_outputs([None, None, "/dev/null", "/dev/null", "-", "/dev/stderr", "a"], ["absent", "-"])
     assert files() == {}
+
+
+def test_standard_output_is_known_under_any_name():
+    os.symlink("/dev/fd/1", "link")
+    program = "import sys; from sixmascan.formats.writers.output import is_standard_output as f\n"
+    program += "print(*map(f, sys.argv[1:]))"
+    names = "-", "/dev/stdout", "/dev/fd/1", "link", "printed", "other", "/dev/stderr"
+    with open("printed", "w") as file:
+        subprocess.run([sys.executable, "-c", program, *names], stdout=file, check=True)
+    assert Path("printed").read_text().split() == ["True"] * 5 + ["False"] * 2

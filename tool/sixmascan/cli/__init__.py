@@ -67,8 +67,9 @@ def run() -> NoReturn:
     """The `sixmascan` program: `main`, with the settings that belong to a whole process."""
     # With standard error closed, `print` would put messages among the rows.
     sys.stderr = sys.stderr or open(os.devnull, "w")  # noqa: SIM115
-    # Importing numpy would otherwise start a thread for each CPU of the host.
+    # Importing numpy would otherwise start a thread for each CPU of the host, and pyarrow one more.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    os.environ["JE_ARROW_MALLOC_CONF"] = "background_thread:false"
     end_cleanly_on_signals()
     status = main(sys.argv[1:])
     if status:

@@ -7,18 +7,17 @@ What cannot be replaced (standard output, a FIFO, a device) is written through.
 import errno
 import io
 import os
-import re
-import stat
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from typing import IO, Any, ClassVar, NamedTuple
+from typing import IO, Any, ClassVar
 
 from sixmascan import progress
 from sixmascan.errors import OutputError, UsageError
 from sixmascan.formats.writers.columns import INDEX_ENDINGS, refuse_other_compressions
+from sixmascan.formats.writers.descriptors import descriptor_of, identity_of
+from sixmascan.formats.writers.drafts import Draft, create_draft, plan_draft, rename_draft
 from sixmascan.terms import StrPath
 
-_MAX_LINKS = 40
 _COPY_BYTES = 1 << 20
 _REMEDIES = {
     errno.ENOSPC: "; free some space, or write to another disk",
@@ -73,11 +72,6 @@ class OutputFile(io.FileIO):
             super().close()
 
 
-class _Draft(NamedTuple):
-    temporary: str
-    target: str | None  # the file that it replaces; None if it is copied through instead
-
-
 class Outputs:
     """`with Outputs() as outputs:` around a run. Any exception leaves older files as they were."""
 
@@ -85,7 +79,7 @@ class Outputs:
 
     def __init__(self) -> None:
         self._files: list[OutputFile] = []
-        self._drafts: dict[str, _Draft] = {}
+        self._drafts: dict[str, Draft] = {}
         self._scratch: list[IO[bytes]] = []
 
     def open(self, path: StrPath | None) -> OutputFile:
@@ -106,8 +100,8 @@ class Outputs:
         if path not in self._drafts:
             with writing(path):
                 # Noted before it exists, so that a signal cannot leave it behind.
-                draft = self._drafts[path] = _plan(path)
-                _create(draft)
+                draft = self._drafts[path] = plan_draft(path, is_stream(path))
+                create_draft(draft)
         return self._drafts[path].temporary
 
     def scratch(self, path: StrPath, in_memory: int) -> IO[bytes]:
@@ -119,7 +113,7 @@ class Outputs:
         from tempfile import SpooledTemporaryFile
 
         with writing(path):
-            folder = os.path.dirname(_plan(os.fspath(path)).temporary)
+            folder = os.path.dirname(plan_draft(os.fspath(path), is_stream(path)).temporary)
         self._scratch.append(SpooledTemporaryFile(in_memory, dir=folder))  # noqa: SIM115
         return self._scratch[-1]
 
@@ -155,7 +149,7 @@ class Outputs:
         # Copies can fail for want of space, so they come before the first rename.
         for path, draft in sorted(self._drafts.items(), key=lambda item: bool(item[1].target)):
             with writing(path):
-                if draft.target is None or not _rename(draft.temporary, draft.target):
+                if draft.target is None or not rename_draft(draft.temporary, draft.target):
                     _copy(draft.temporary, path)
         self._remove_stale_indexes()
 
@@ -176,17 +170,17 @@ def check_outputs(outputs: Iterable[StrPath | None], inputs: Iterable[StrPath | 
     None is a file that was not asked for, and `-` is standard output or standard input.
     """
     sources = [os.fspath(path) for path in inputs if path is not None]
-    if sum(_descriptor(path, dash=0) == 0 for path in sources) > 1:
+    if sum(descriptor_of(path, dash=0) == 0 for path in sources) > 1:
         raise UsageError("only one input can come from standard input; name a file for the other")
     taken = {}
     for path in sources:
         with suppress(OSError):  # its reader has the better message
-            taken[_identity(path, dash=0)] = "an input"
+            taken[identity_of(path, dash=0)] = "an input"
     for path in (os.fspath(path) for path in outputs if path is not None):
         refuse_other_compressions(path)
         with writing(path):
             _check_writable(path)
-            identity = _identity(path, dash=1)
+            identity = identity_of(path, dash=1)
         if identity in taken and os.path.realpath(path) != os.devnull:
             raise UsageError(
                 f"{_shown(path)} is given as an output but is also {taken[identity]}; "
@@ -199,8 +193,8 @@ def is_standard_output(path: StrPath | None) -> bool:
     """Whether `path` is `-`, /dev/fd/1, or any other name for where standard output goes."""
     try:
         return path is not None and (
-            _descriptor(path, dash=1) == 1
-            or _identity(os.fspath(path), dash=1) == _identity("-", dash=1)
+            descriptor_of(path, dash=1) == 1
+            or identity_of(os.fspath(path), dash=1) == identity_of("-", dash=1)
         )
     except OSError:  # standard output is closed
         return False
@@ -208,42 +202,13 @@ def is_standard_output(path: StrPath | None) -> bool:
 
 def is_stream(path: StrPath) -> bool:
     """Whether `path` is written through as the run goes, and so cannot be read back."""
-    return _descriptor(path, dash=1) is not None or (
+    return descriptor_of(path, dash=1) is not None or (
         os.path.exists(path) and not os.path.isfile(path)
     )
 
 
-def _descriptor(path: StrPath, dash: int) -> int | None:
-    """The open descriptor behind `-`, /dev/stdout, /dev/fd/3 and links to them.
-
-    Opening such a name afresh would empty a file that the shell opened with `>>`.
-    """
-    if path == "-":
-        return dash
-    for _ in range(_MAX_LINKS):
-        folder, name = os.path.split(path)
-        folder = os.path.realpath(folder)
-        if folder in ("/dev/fd", f"/proc/{os.getpid()}/fd") and re.fullmatch("[0-9]{1,9}", name):
-            return int(name)
-        if not os.path.islink(path):
-            break
-        path = os.path.join(folder, os.readlink(path))
-    return None
-
-
-def _identity(path: str, dash: int) -> object:
-    """Equal for two names of one file. A terminal is not one file: it has three descriptors."""
-    descriptor = _descriptor(path, dash)
-    if descriptor is None and not os.path.exists(path):
-        return os.path.realpath(path)
-    status = os.stat(path if descriptor is None else descriptor)
-    if descriptor is not None and not stat.S_ISREG(status.st_mode):
-        return descriptor
-    return status.st_dev, status.st_ino
-
-
 def _check_writable(path: str) -> None:
-    if _descriptor(path, dash=1) is not None:
+    if descriptor_of(path, dash=1) is not None:
         return
     if not path:
         raise UsageError("an output's name is empty; name a file")
@@ -260,40 +225,6 @@ def _check_writable(path: str) -> None:
         raise PermissionError(errno.EACCES, "it or its folder is read-only")
 
 
-def _plan(path: str) -> _Draft:
-    name = f".sixmascan-{os.urandom(6).hex()}.tmp"
-    target = os.path.realpath(path)  # a link stays, and the file behind it is replaced
-    folder = os.path.dirname(target)
-    # Workflow managers create an output beforehand, at times in a folder closed to the job.
-    if is_stream(path) or (os.path.exists(target) and not os.access(folder, os.W_OK)):
-        from tempfile import gettempdir
-
-        return _Draft(os.path.join(gettempdir(), name), None)
-    return _Draft(os.path.join(folder, name), target)
-
-
-def _create(draft: _Draft) -> None:
-    mode = 0o600 if draft.target is None else 0o666
-    os.close(os.open(draft.temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode))
-    if draft.target is not None:
-        # The file that it replaces hands on who may read it, where the file system allows.
-        with suppress(OSError):
-            older = os.stat(draft.target)
-            os.chmod(draft.temporary, older.st_mode & 0o777 | stat.S_IWUSR)
-            os.chown(draft.temporary, older.st_uid if os.geteuid() == 0 else -1, older.st_gid)
-
-
-def _rename(temporary: str, target: str) -> bool:
-    try:
-        os.replace(temporary, target)
-    except OSError as error:
-        # A single file mounted into a container, or another user's in a sticky folder.
-        if error.errno in (errno.EBUSY, errno.EXDEV, errno.EPERM):
-            return False
-        raise
-    return True
-
-
 def _copy(temporary: str, path: str) -> None:
     with open(temporary, "rb") as draft, _open_in_place(path) as file:
         while block := draft.read(_COPY_BYTES):
@@ -301,7 +232,7 @@ def _copy(temporary: str, path: str) -> None:
 
 
 def _open_in_place(path: str) -> OutputFile:
-    descriptor = _descriptor(path, dash=1)
+    descriptor = descriptor_of(path, dash=1)
     return OutputFile(path if descriptor is None else descriptor, path)
 
 
