@@ -2,15 +2,17 @@
 
 import argparse
 import configparser
+import json
 import re
 from importlib import import_module
 from pathlib import Path
-from xml.etree import ElementTree
 
 import pytest
 from packaging.requirements import Requirement
 
+from galaxy_tools import Tool, choices, name_of, tool_names
 from sixmascan import __version__
+from sixmascan.cli import COMMANDS
 from sixmascan.model.store import BUNDLED
 from sixmascan.terms import DEFAULT_MODEL, SCORE_MEANING
 from sixmascan.training.settings import PAPER_ENCODINGS
@@ -22,14 +24,6 @@ CONDA_NAMES = {"isal": "python-isal", "xgboost-cpu": "py-xgboost", "xgboost": "p
 
 def text(path):
     return (ROOT / path).read_text(encoding="utf-8")
-
-
-def galaxy(name):
-    return ElementTree.fromstring(text(f"galaxy/sixmascan/{name}.xml"))
-
-
-def values(select):
-    return [option.get("value") for option in select.iter("option")]
 
 
 def options_in(script):
@@ -71,53 +65,87 @@ def test_the_version_is_the_packages(path):
     assert set(re.findall(rf"(?:{before})(\d+\.\d+\.\w+)", text(path))) == {__version__}
 
 
+def test_galaxy_has_a_tool_for_each_command_that_takes_data():
+    assert set(tool_names()) == set(COMMANDS) - {"models"}
+
+
 # Galaxy indexes a compressed BED itself, and the form's one set of labels needs no weight.
-@pytest.mark.parametrize(("command", "left_out"), [("scan", {"--index"}), ("train", {"--weights"})])
-def test_galaxy_offers_each_option(command, left_out):
-    tool = galaxy(f"sixmascan_{command}")
-    offered = options_in(tool.findtext("command"))
-    for param in tool.iter("param"):
-        offered |= options_in(f"{param.get('argument')} {param.get('truevalue')}")
-    assert offered == set(options_of(command)) - left_out
+NOT_IN_GALAXY = {"scan": {"--index"}, "train": {"--weights"}}
 
 
-@pytest.mark.parametrize("command", ["scan", "train"])
+@pytest.mark.parametrize("command", tool_names())
+def test_galaxy_offers_each_option(command):
+    tool = Tool(command)
+    offered = options_in(tool.text("command"))
+    for field in tool.fields():
+        offered |= options_in(str([field.get(x) for x in ("argument", "truevalue", "falsevalue")]))
+    assert offered == set(options_of(command)) - NOT_IN_GALAXY.get(command, set())
+
+
+@pytest.mark.parametrize("command", tool_names())
 def test_galaxy_has_the_commands_choices_and_defaults(command):
     options = options_of(command)
-    for param in galaxy(f"sixmascan_{command}").iterfind(".//param[@argument]"):
-        option = options[param.get("argument")]
-        if param.get("type") == "select" and option.choices:
-            assert {value.removesuffix(".gz") for value in values(param)} == set(option.choices)
-        chosen = param.find("option[@selected='true']")
-        default = (param if chosen is None else chosen).get("value")
-        if default is not None and option.default is not None:
-            assert default == str(option.default), option.option_strings
+    for field in Tool(command).fields():
+        if (option := options.get(field.get("argument"))) is None:
+            continue
+        if field.get("type") == "select" and option.choices:
+            assert {value.removesuffix(".gz") for value in choices(field)} == set(option.choices)
+        chosen = field.find("option[@selected='true']")
+        default = (field if chosen is None else chosen).get("value")
+        # Where a default is applied below the command line, the help still states it.
+        stated = re.search(r"\(default: ([\d.]+)\)", option.help or "")
+        expected = stated[1] if stated else option.default
+        if default is not None and expected is not None:
+            assert default == str(expected), option.option_strings
 
 
-def test_galaxy_offers_each_bundled_model():
-    model = galaxy("sixmascan_scan").find("inputs/conditional[@name='model']")
-    species = model.find(".//param[@name='species']")
-    encodings = values(model.find(".//param[@name='encodings']"))
-    learners = values(galaxy("macros").find("xml[@name='second_layer']"))
-    offered = {*values(model.find("param")), *values(species)} - {"bundled", "history"}
-    offered |= {f"stackingcv-{x}-{learner}" for x in encodings for learner in learners}
-    assert offered == set(BUNDLED)
+@pytest.mark.parametrize("command", tool_names())
+def test_messages_in_galaxy_name_each_option_by_a_label_of_the_form(command):
+    tool = Tool(command)
+    names = json.loads(tool.text("environment_variables/environment_variable"))
+    tools = {f"sixmascan.{name}" for name in tool_names()}
+    assert tools <= set(names)
+    labels = {f"'{field.get('label')}'" for field in tool.fields()}
+    assert {names[keyword] for keyword in set(names) - tools} <= labels
+    # Galaxy sets these itself, so no message about them is the user's to act on.
+    unnamed = {"--output", "--threads", "--report", "--json", *NOT_IN_GALAXY.get(command, ())}
+    keywords = {
+        flag.removeprefix("--") if option.dest == "labels" else option.dest
+        for flag, option in options_of(command).items()
+        if flag not in unnamed
+    }
+    assert keywords <= set(names)
+
+
+@pytest.mark.parametrize("command", ["scan", "classify", "evaluate"])
+def test_galaxy_offers_each_bundled_model(command):
+    tool = Tool(command)
+    model = tool.macros["model"]
+    offered = {*choices(model.find("conditional/param")), *tool.choices("species")}
+    offered |= {
+        f"stackingcv-{encodings}-{learner}"
+        for encodings in tool.choices("encodings")
+        for learner in tool.choices("second_layer")
+    }
+    assert offered - {"bundled", "history"} == set(BUNDLED)
+    [species] = [field for field in tool.fields() if name_of(field) == "species"]
     assert species.find("option[@selected='true']").get("value") == DEFAULT_MODEL
 
 
 def test_galaxy_trains_with_each_encoding_and_second_layer():
-    encodings = galaxy("sixmascan_train").find(".//param[@argument='--encodings']")
-    assert set(values(encodings)) == set(PAPER_ENCODINGS)
-    learners = galaxy("macros").find("xml[@name='second_layer']")
-    assert set(values(learners)) == set(options_of("train")["--second-layer"].choices)
+    tool = Tool("train")
+    assert set(tool.choices("encodings")) == set(PAPER_ENCODINGS)
+    assert set(tool.choices("second_layer")) == set(options_of("train")["--second-layer"].choices)
 
 
-def test_galaxys_help_says_what_a_score_means_in_the_commands_words():
-    assert SCORE_MEANING in galaxy("macros").findtext("token[@name='@SCORE_MEANING@']")
+@pytest.mark.parametrize("command", tool_names())
+def test_galaxys_help_says_what_a_score_means_in_the_commands_words(command):
+    assert SCORE_MEANING in Tool(command).text("help")
 
 
 def test_nextflow_offers_each_option():
-    offered = options_in(text(f"{MODULE}/main.nf") + text("nextflow/nextflow.config"))
+    config = text("nextflow/nextflow.config")
+    offered = options_in(re.sub(r"(?m)^ *//.*", "", text(f"{MODULE}/main.nf") + config))
     # Regions differ between genomes, so they come from the sample sheet, as BED.
     assert offered - {"--version"} == set(options_of("scan")) - {"--region"}
 
@@ -130,8 +158,8 @@ def test_nextflow_takes_each_bundled_name_for_a_name_and_has_the_same_default():
 
 def test_the_pipeline_knows_each_of_its_own_parameters():
     [declared] = re.findall(r"(?ms)^params \{(.*?)^\}", text("nextflow/nextflow.config"))
-    [known] = re.findall(r"known = \[(.*)\]", text("nextflow/main.nf"))
-    assert set(re.findall(r"\w+", known)) == set(re.findall(r"(\w+) +=", declared))
+    known = re.findall(r"def (?:switches|words|known) = \[(.*)\]", text("nextflow/options.nf"))
+    assert set(re.findall(r"\w+", str(known))) == set(re.findall(r"(\w+) +=", declared))
 
 
 def test_the_recipe_has_the_packages_requirements():

@@ -4,6 +4,7 @@ description: Scan a genome for DNA N6-methyladenine (6mA) sites
 long_description: |
   sixmascan scores every adenine of a genome for 6mA from the 41 bases around it, with its own
   models, with the published 6mA-StackingCV and i6mA-vote, or with a model trained on your sites.
+  It also classifies 41-nt sequences, and measures how well models find known sites.
 categories:
   - Epigenetics
   - Sequence Analysis
@@ -13,4 +14,4 @@ auto_tool_repositories:
   description_template: "Wrapper for {{ tool_name }}"
 suite:
   name: suite_sixmascan
-  description: Scan a genome for DNA 6mA sites, and train models for it
+  description: Scan a genome for DNA 6mA sites, classify sequences, and train and evaluate models

@@ -25,7 +25,7 @@
                     </assert_contents>
                 </output>
             </test>
-            <!-- A built-in genome, with regions and every output -->
+            <!-- A built-in genome, with regions and their outputs -->
             <test expect_num_outputs="5">
                 <conditional name="genome">
                     <param name="source" value="cached"/>
@@ -77,29 +77,39 @@
                     <has_text text="--fpr 0.05"/>
                 </assert_command>
             </test>
-            <!-- The paper's web server: pasted windows give a row each -->
-            <test expect_num_outputs="2">
+            <!-- The best sites, with their genes -->
+            <test expect_num_outputs="3">
                 <conditional name="genome">
-                    <param name="source" value="pasted"/>
-                    <param name="text" value="&gt;it's$HOME&#10;CCGTTCGGCTTGCCGTCCGGAGGCTCCGTTGGCCTGCCGGC&#10;&gt;second one&#10;ccgttcggcttgccgtcccc&#10;acgctccgttggcctgccggc"/>
+                    <param name="source" value="cached"/>
+                    <param name="build" value="excerpt"/>
+                    <param name="format" value="tsv"/>
                 </conditional>
                 <conditional name="model">
-                    <param name="source" value="stackingcv"/>
-                    <param name="encodings" value="onehot+ncp"/>
-                    <param name="second_layer" value="lightgbm"/>
+                    <param name="source" value="bundled"/>
+                    <conditional name="cut">
+                        <param name="kind" value="top"/>
+                        <param name="top" value="20"/>
+                    </conditional>
                 </conditional>
+                <section name="genes">
+                    <param name="annotation" value="genes.gff3" ftype="gff3"/>
+                    <param name="promoter_length" value="500"/>
+                </section>
                 <output name="sites" ftype="tabular">
                     <assert_contents>
-                        <has_n_lines n="3"/>
-                        <has_line_matching expression="it's\$HOME\t20\t21\t\+\t[01]\.\d{6}\tNA\t[01]\tCCGTTCGGCTTGCCGTCCGGAGGCTCCGTTGGCCTGCCGGC"/>
-                        <has_line_matching expression="second\t20\t21\t\+\t.*"/>
+                        <has_n_lines n="21"/>
+                        <has_line_matching expression=".*\twindow\tfeature\tgene"/>
                     </assert_contents>
                 </output>
-                <output name="report_html" ftype="html">
+                <output name="gene_table" ftype="tabular">
                     <assert_contents>
-                        <has_text text="stackingcv-onehot+ncp-lightgbm"/>
+                        <has_n_lines n="7"/>
+                        <has_line_matching expression="gene1\tEX1\texcerpt1\t3000\t5600\t\+\t.*"/>
                     </assert_contents>
                 </output>
+                <assert_command>
+                    <has_text text="--promoter-length 500"/>
+                </assert_command>
             </test>
             <!-- A trained model, regions by name, and indexed output -->
             <test expect_num_outputs="3">
@@ -153,6 +163,8 @@
                 </section>
                 <assert_stderr>
                     <has_text_matching expression="sixmascan: error: .*chr9"/>
+                    <has_text text="'Skip regions and genes on sequences that the genome lacks'"/>
+                    <not_has_text text="--"/>
                 </assert_stderr>
             </test>
         </tests>

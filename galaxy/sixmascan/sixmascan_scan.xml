@@ -2,44 +2,49 @@
     <description>a genome or sequences for DNA 6mA sites</description>
     <macros>
         <import>macros.xml</import>
+        <import>models.xml</import>
         <import>scan_tests.xml</import>
         <xml name="rows" tokens="pasted,genome">
             <param argument="--all" type="boolean" truevalue="--all" falsevalue="" checked="@PASTED@" label="Write a row for every site, not only for the calls" help="That is about 25 MB of BED for each million bases."/>
             <param argument="--format" type="select" label="Write the sites as">
                 <option value="bed" selected="@GENOME@">BED</option>
                 <option value="bed.gz">BED, compressed and indexed</option>
-                <option value="tsv" selected="@PASTED@">Table with score, call and the 41 bases</option>
+                <option value="tsv" selected="@PASTED@">Table with the score, the 41 bases and any gene</option>
                 <option value="tsv.gz">Table, compressed</option>
             </param>
         </xml>
         <xml name="bin_size">
             <param argument="--bin-size" type="integer" min="1" value="10000" label="Bases in a bin"/>
         </xml>
-        <xml name="cut" tokens="default">
-            <conditional name="cut">
-                <param name="kind" type="select" label="Call a site when its score is">
-                    <option value="default" selected="true">@DEFAULT@</option>
-                    <yield name="fpr_option"/>
-                    <option value="min_score">At least a score that I choose</option>
-                </param>
-                <when value="default"/>
-                <yield name="fpr_when"/>
-                <when value="min_score">
-                    <param argument="--min-score" type="float" min="0" max="1" value="0.5" label="Lowest score to call" help="0.5 suits a set that is half 6mA, as in the papers. In a genome it calls far too many sites."/>
-                </when>
-            </conditional>
+        <xml name="top_option">
+            <option value="top">Among the best of this scan</option>
         </xml>
-        <xml name="ranking_cut" tokens="default">
-            <expand macro="cut" default="@DEFAULT@">
-                <token name="fpr_option">
-                    <option value="fpr">As high as a top share of ordinary adenines that I choose</option>
+        <xml name="top_when">
+            <when value="top">
+                <param argument="--top" type="integer" min="1" value="100" label="Number of best sites"/>
+            </when>
+        </xml>
+        <xml name="published_cut" tokens="own">
+            <expand macro="cut" default="@OWN@">
+                <token name="options">
+                    <expand macro="top_option"/>
                 </token>
-                <token name="fpr_when">
-                    <when value="fpr">
-                        <param argument="--fpr" type="float" min="0" max="1" value="0.001" label="False-positive rate" help="The share of the model's background adenines that may pass: 0.0001 is 1 in 10,000. Other genomes give other shares.">
-                            <validator type="in_range" min="0" max="1" exclude_min="true" message="The rate must be above 0 and at most 1"/>
-                        </param>
-                    </when>
+                <token name="last_when">
+                    <expand macro="top_when"/>
+                </token>
+            </expand>
+        </xml>
+        <xml name="ranking_cut" tokens="own">
+            <expand macro="cut" default="@OWN@">
+                <token name="options">
+                    <expand macro="top_option"/>
+                    <expand macro="fpr_option"/>
+                </token>
+                <token name="whens">
+                    <expand macro="fpr_when"/>
+                </token>
+                <token name="last_when">
+                    <expand macro="top_when"/>
                 </token>
             </expand>
         </xml>
@@ -71,39 +76,34 @@
         <edam_operation>operation_0253</edam_operation>
     </expand>
     <command detect_errors="exit_code"><![CDATA[
-@LINK_FUNCTION@
-#if $genome.source == 'history'
-    $link('genome', $genome.file)
-    #set $genome_path = $linked('genome', $genome.file)
-#elif $genome.source == 'cached'
-    #set $genome_path = $genome.build.fields.path
-#else
-    #set $genome_path = 'pasted.fasta'
-#end if
+@LINK_FUNCTIONS@
+@MODEL_FUNCTIONS@
+@CUT_FUNCTION@
+@GENE_FUNCTION@
+$link_genome($genome)
+$link_model('model', $model)
 #if $regions.bed
     $link('regions', $regions.bed)
 #end if
-#if $model.source == 'history'
-    $link('model', $model.file)
+#if $genes.annotation
+    $link('annotation', $genes.annotation)
 #end if
 
-sixmascan scan '$genome_path'
+sixmascan scan
+#if $genome.source == 'pasted'
+    pasted.fasta
+#else
+    '$genome_path($genome)'
+#end if
     --output 'sites.$genome.format'
     $genome.all
-#if $model.source == 'bundled'
-    --model '$model.species'
-#elif $model.source == 'stackingcv'
-    --model 'stackingcv-${model.encodings}-${model.second_layer}'
-#elif $model.source == 'i6ma-vote'
-    --model i6ma-vote
+    $model_option('model', $model)
+#if $model.cut.kind == 'top'
+    --top $model.cut.top
 #else
-    --model '$linked("model", $model.file)'
+    $cut_option($model.cut)
 #end if
-#if $model.cut.kind == 'fpr'
-    --fpr $model.cut.fpr
-#elif $model.cut.kind == 'min_score'
-    --min-score $model.cut.min_score
-#end if
+    $gene_options($genes)
 #if $regions.bed
     --bed '$linked("regions", $regions.bed)'
 #end if
@@ -132,6 +132,28 @@ sixmascan scan '$genome_path'
     && mv 'track.$extras.track.format' '$track'
 #end if
     ]]></command>
+    <environment_variables>
+        <environment_variable name="SIXMASCAN_LABELS">{
+            @TOOL_NAMES@,
+            @GENE_FIELDS@,
+            "genome": "'Genome'",
+            "model": "'Model'",
+            "fpr": "'False-positive rate'",
+            "min_score": "'Lowest score to call'",
+            "top": "'Number of best sites'",
+            "all_sites": "'Write a row for every site, not only for the calls'",
+            "format": "'Write the sites as'",
+            "bed": "'Regions from a BED file'",
+            "regions": "'Regions by name'",
+            "ignore_missing": "'Skip regions and genes on sequences that the genome lacks'",
+            "strand": "'Strands'",
+            "report": "'A page of results'",
+            "per_region": "'A table of calls in each region'",
+            "summary": "'A summary of the counts, as JSON'",
+            "track": "'A genome browser track'",
+            "bin_size": "'Bases in a bin'"
+        }</environment_variable>
+    </environment_variables>
     <configfiles>
         <configfile filename="pasted.fasta"><![CDATA[#if $genome.source == 'pasted'
 $genome.text
@@ -148,50 +170,30 @@ $genome.text
                 <expand macro="rows" pasted="false" genome="true"/>
             </expand>
             <when value="pasted">
-                <param name="text" type="text" area="true" optional="false" label="Sequences in FASTA format" help="A site needs 20 bases on each side, so a sequence needs at least 41.">
-                    <!-- The text goes only into a file, never into the command. A sanitizer would
-                         write X for a stray character, and X counts as a base. -->
-                    <sanitizer sanitize="false"/>
+                <expand macro="pasted_text" label="Sequences in FASTA format" help="Each adenine with 20 bases on both sides is scored. For one answer for each 41-nt sequence, use sixmascan classify.">
                     <validator type="regex" message="Start each sequence with a name line, such as &gt;my_sequence">\s*&gt;</validator>
-                </param>
+                </expand>
                 <expand macro="rows" pasted="true" genome="false"/>
             </when>
         </conditional>
-        <conditional name="model">
-            <param name="source" type="select" label="Model" help="The published models were made for balanced sets of 41-nt sequences. In a genome they call far too many sites.">
-                <option value="bundled" selected="true">A sixmascan model, for genomes</option>
-                <option value="stackingcv">6mA-StackingCV, as published</option>
-                <option value="i6ma-vote">i6mA-vote, as published</option>
-                <option value="history">A model from sixmascan train</option>
-            </param>
-            <when value="bundled">
-                <param name="species" type="select" label="Trained for">
-                    <option value="plant" selected="true">Plants in general</option>
-                    <option value="rosaceae">Rosaceae (strawberry, rose)</option>
-                    <option value="rice">Rice</option>
-                    <option value="arabidopsis">Arabidopsis thaliana</option>
-                    <option value="drosophila">Drosophila melanogaster</option>
-                </param>
-                <expand macro="ranking_cut" default="As high as the top 1 in 1,000 ordinary adenines"/>
-            </when>
-            <when value="stackingcv">
-                <param name="encodings" type="select" label="Encodings">
-                    <option value="onehot+eiip" selected="true">One-hot + EIIP (the paper's choice)</option>
-                    <option value="onehot+ncp">One-hot + NCP</option>
-                    <option value="onehot+enac">One-hot + ENAC</option>
-                    <option value="onehot+eiip+ncp">One-hot + EIIP + NCP</option>
-                </param>
-                <expand macro="second_layer"/>
-                <expand macro="cut" default="At least 0.5, as in the paper"/>
-            </when>
-            <when value="i6ma-vote">
-                <expand macro="cut" default="At least three votes of five, as in the paper"/>
-            </when>
-            <when value="history">
-                <param name="file" type="data" format="binary" label="Model file" help="If you upload one, set its type to 'binary'."/>
-                <expand macro="ranking_cut" default="At least the cut that was chosen in training"/>
-            </when>
-        </conditional>
+        <expand macro="model" help="The published models were made for balanced sets of 41-nt sequences. In a genome they call far too many sites.">
+            <token name="bundled">
+                <expand macro="ranking_cut" own="At least the model's own cut"/>
+            </token>
+            <token name="stackingcv">
+                <expand macro="published_cut" own="At least 0.5, as in the paper"/>
+            </token>
+            <token name="vote">
+                <expand macro="published_cut" own="At least three votes of five, as in the paper"/>
+            </token>
+            <token name="trained">
+                <expand macro="ranking_cut" own="At least the cut that was chosen in training"/>
+            </token>
+        </expand>
+        <section name="genes" title="Genes" expanded="true">
+            <expand macro="annotation" help="To see each site's feature and gene, also write the sites as a table."/>
+            <expand macro="gene_options"/>
+        </section>
         <section name="regions" title="Scan only some regions" expanded="false">
             <param argument="--bed" type="data" format="bed" optional="true" label="Regions from a BED file" help="Its strand column is not used."/>
             <param argument="--region" type="text" optional="true" label="Regions by name" help="NAME or NAME:START-END, counted from 1, with spaces between regions. They add to the BED file's.">
@@ -205,7 +207,7 @@ $genome.text
                 </sanitizer>
                 <validator type="regex" message="Use ASCII here, or give the regions as a BED file">[ -~]*$</validator>
             </param>
-            <param argument="--ignore-missing" type="boolean" truevalue="--ignore-missing" falsevalue="" label="Skip regions on sequences that the genome lacks" help="Otherwise they are an error, since they often mean 'chr1' against '1'."/>
+            <param argument="--ignore-missing" type="boolean" truevalue="--ignore-missing" falsevalue="" label="Skip regions and genes on sequences that the genome lacks" help="Otherwise they are an error, since they often mean 'chr1' against '1'."/>
             <param argument="--strand" type="select" label="Strands">
                 <option value="both" selected="true">Both</option>
                 <option value="plus">Plus only</option>
@@ -214,7 +216,7 @@ $genome.text
         </section>
         <section name="extras" title="More outputs" expanded="true">
             <param argument="--report" type="boolean" checked="true" label="A page of results"/>
-            <param argument="--per-region" type="boolean" checked="true" label="A table of calls in each region, if regions are given"/>
+            <param argument="--per-region" type="boolean" checked="true" label="A table of calls in each region" help="Made only if regions are given."/>
             <param argument="--summary" type="boolean" label="A summary of the counts, as JSON"/>
             <conditional name="track">
                 <param name="format" type="select" label="A genome browser track" help="Calls per scored adenine, in bins.">
@@ -246,6 +248,10 @@ $genome.text
             <filter>extras['report']</filter>
             <expand macro="genome_build"/>
         </data>
+        <data name="gene_table" format="tabular" label="${tool.name} on ${on_string or 'sequences'}: calls per gene">
+            <filter>genes['per_gene'] and genes['annotation']</filter>
+            <expand macro="genome_build"/>
+        </data>
         <data name="region_table" format="tabular" label="${tool.name} on ${on_string or 'sequences'}: calls per region">
             <filter>extras['per_region'] and (regions['bed'] or (regions['region'] or '').strip())</filter>
             <expand macro="genome_build"/>
@@ -270,21 +276,25 @@ sixmascan scores each adenine, on both strands, for DNA N6-methyladenine (6mA) f
 
 @SCORE_MEANING@
 
-**Which model**
+**Which model and which cut**
 
-- For a genome, take the sixmascan model nearest to your species, or make your own with **sixmascan train**. Use the calls to choose sites for testing.
-- To classify short sequences as the 6mA-StackingCV web server does, paste them and choose **6mA-StackingCV, as published**, with its encodings and second layer. A 41-nt sequence with A at its centre gives one row.
+- Take the sixmascan model for your species or a close relative, or make your own with **sixmascan train**. **sixmascan evaluate** compares models on sites that you have measured.
+- To choose sites for testing in the lab, call the sites that are **among the best of this scan**, and give a number such as 20. Where the model has been tested, the report says what share of such calls were measured sites.
+- To get one answer for each 41-nt sequence, as from the 6mA-StackingCV web server, use **sixmascan classify**.
 
 **Outputs**
 
 Coordinates start at 0 and exclude the end, as in BED.
 
 - **Sites as BED**: sequence, start, end, score, score x 1000, strand.
-- **Sites as a table**: `chrom`, `start`, `end`, `strand`, `score`, `fpr` (the share of background adenines that score as high), `call` (1 or 0) and `window` (the 41 bases, on the site's strand).
-- **Report**: what was scanned and called, with plots and the top sites. If Galaxy shows it as source text, download the page and open it, or ask the administrator to allow this tool's HTML.
+- **Sites as a table**: `chrom`, `start`, `end`, `strand`, `score`, `fpr` (the share of background adenines that score as high), `call` (1 or 0) and `window` (the 41 bases, on the site's strand). With an annotation it also has `feature` (such as `cds`, `intron` or `promoter`) and `gene`.
+- **Report**: what was scanned and called, with plots and the best sites.
+- **Calls per gene**: the adenines scored and called in each gene and its promoter, beside the number of calls that the whole scan's rate would give.
 - **Calls per region**: the adenines scored and called in each region.
 - **Summary**: every adenine, counted as scored or as skipped for a reason.
 - **Track**: calls per scored adenine, so that it does not merely follow AT content.
+
+@HTML_HELP@
     ]]></help>
     <expand macro="citations"/>
 </tool>

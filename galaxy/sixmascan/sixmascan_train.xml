@@ -2,27 +2,16 @@
     <description>a 6mA model on your own sites</description>
     <macros>
         <import>macros.xml</import>
-        <token name="@TABLE_FORMATS@">tabular,tabular.gz,tsv,csv</token>
+        <import>models.xml</import>
+        <import>labels.xml</import>
     </macros>
     <expand macro="preamble">
         <edam_operation>operation_2990</edam_operation>
     </expand>
     <command detect_errors="exit_code"><![CDATA[
-@LINK_FUNCTION@
-#if $labels.kind == 'sites'
-    #if $labels.genome.source == 'history'
-        $link('genome', $labels.genome.file)
-        #set $genome_path = $linked('genome', $labels.genome.file)
-    #else
-        #set $genome_path = $labels.genome.build.fields.path
-    #end if
-    $link('sites', $labels.sites)
-#elif $labels.kind == 'fasta'
-    $link('positives', $labels.positives)
-    $link('negatives', $labels.negatives)
-#else
-    $link('windows', $labels.windows)
-#end if
+@LINK_FUNCTIONS@
+@LABEL_FUNCTIONS@
+$link_labels($labels)
 #set $others = []
 #if $recipe.recipe == 'ranked'
     #for $option, $datasets in [('background', $recipe.background), ('related', $recipe.tuning.related)]
@@ -35,17 +24,7 @@
 #end if
 
 sixmascan train
-#if $labels.kind == 'sites'
-    --genome '$genome_path'
-    --sites '$linked("sites", $labels.sites)'
-    --min-coverage $labels.min_coverage
-    --min-fraction $labels.min_fraction
-#elif $labels.kind == 'fasta'
-    --positives '$linked("positives", $labels.positives)'
-    --negatives '$linked("negatives", $labels.negatives)'
-#else
-    --windows '$linked("windows", $labels.windows)'
-#end if
+    $label_options($labels)
 #for $option, $path in $others
     --$option '$path'
 #end for
@@ -55,44 +34,50 @@ sixmascan train
     --second-layer $recipe.second_layer
 #elif $recipe.recipe == 'ranked'
     $recipe.distil
+    $recipe.tuning.random_negatives
+    #if str($recipe.tuning.fpr)
+        --fpr $recipe.tuning.fpr
+    #end if
     #if $recipe.tuning.trees
         --trees $recipe.tuning.trees
     #end if
 #end if
+#if str($species or '').strip()
+    --species='$species'
+#end if
+    $hold_out
     --seed $seed
-    --output '$model'
+    --output trained.model
 #if $report
     --report '$report_html'
 #end if
     --threads "\${GALAXY_SLOTS:-1}"
+
+&& mv trained.model '$model'
     ]]></command>
+    <environment_variables>
+        <environment_variable name="SIXMASCAN_LABELS">{
+            @TOOL_NAMES@,
+            @LABEL_FIELDS@,
+            "species": "'Species'",
+            "recipe": "'Kind of model'",
+            "background": "'Background genomes'",
+            "distil": "'Train thoroughly'",
+            "related": "'Labelled windows of other species'",
+            "trees": "'Trees in the last stage'",
+            "fpr": "'False-positive rate'",
+            "encodings": "'Encodings'",
+            "second_layer": "'Second layer'",
+            "random_negatives": "'The unmethylated windows are a random sample of adenines'",
+            "hold_out": "'Hold out some labels to measure accuracy'",
+            "seed": "'Random seed'"
+        }</environment_variable>
+    </environment_variables>
     <inputs>
-        <conditional name="labels">
-            <param name="kind" type="select" label="Learn from">
-                <option value="sites" selected="true">A genome and its measured sites</option>
-                <option value="fasta">Two FASTA files of 41-nt windows</option>
-                <option value="table">A table of labelled 41-nt windows</option>
-            </param>
-            <when value="sites">
-                <conditional name="genome">
-                    <param name="source" type="select" label="Take the genome from">
-                        <option value="history" selected="true">The history</option>
-                        <option value="cached">The built-in genomes</option>
-                    </param>
-                    <expand macro="genome_sources"/>
-                </conditional>
-                <param argument="--sites" type="data" format="bed,gff,gff3,gff3.gz,tabular,tabular.gz" label="Measured 6mA sites" help="BED, modkit's bedMethyl or ipdSummary's GFF, on the same assembly."/>
-                <param argument="--min-coverage" type="integer" min="0" value="10" label="Reads that a site needs" help="Used where the file gives coverage."/>
-                <param argument="--min-fraction" type="float" min="0" max="1" value="0.5" label="Share of reads that must be methylated" help="Used where the file gives that share."/>
-            </when>
-            <when value="fasta">
-                <param argument="--positives" type="data" format="fasta,fasta.gz" label="Windows with 6mA at the centre"/>
-                <param argument="--negatives" type="data" format="fasta,fasta.gz" label="Windows with an unmethylated A at the centre"/>
-            </when>
-            <when value="table">
-                <param argument="--windows" type="data" format="@TABLE_FORMATS@" label="Labelled windows" help="With the header 'sequence' and 'label', where 1 is 6mA and 0 is not."/>
-            </when>
-        </conditional>
+        <expand macro="labels" label="Learn from"/>
+        <param argument="--species" type="text" optional="true" label="Species" help="Such as Zea mays. It is kept in the model, and reports name it.">
+            <validator type="regex" message="Use only letters, digits, spaces and . , _ - + ( ) / :">[A-Za-z0-9 .,_+()/:-]*$</validator>
+        </param>
         <conditional name="recipe">
             <param argument="--recipe" type="select" label="Kind of model">
                 <option value="ranked" selected="true">sixmascan's own, for scanning genomes</option>
@@ -101,10 +86,12 @@ sixmascan train
             </param>
             <when value="ranked">
                 <param argument="--background" type="data" format="@GENOME_FORMATS@" multiple="true" optional="true" label="Background genomes" help="Their adenines serve as negatives, and let a scan cut at a false-positive rate. Give one if you learn from windows."/>
-                <param argument="--distil" type="boolean" truevalue="--distil" falsevalue="" checked="false" label="Learn through small neural networks" help="With a background or a genome, the model ranks sites slightly better and scans faster. Training takes several times as long."/>
+                <param argument="--distil" type="boolean" truevalue="--distil" falsevalue="" checked="false" label="Train thoroughly" help="The model ranks sites better, but training takes up to ten times as long."/>
                 <section name="tuning" title="Fine-tuning" expanded="false">
+                    <param argument="--fpr" type="float" min="0" max="1" optional="true" label="False-positive rate" help="It sets the cut that scans with this model use by default: 0.001 calls 1 in 1,000 ordinary adenines. If empty, training chooses the cut."/>
+                    <param argument="--random-negatives" type="boolean" truevalue="--random-negatives" falsevalue="" label="The unmethylated windows are a random sample of adenines" help="Then they serve as the background, and you need no background genome."/>
                     <param argument="--related" type="data" format="@TABLE_FORMATS@" multiple="true" optional="true" label="Labelled windows of other species" help="The model learns from them where they agree with yours."/>
-                    <param argument="--trees" type="integer" min="1" max="5000" optional="true" label="Trees in each of the 15 fold models" help="Fewer scan faster. If empty, the number follows the number of sites."/>
+                    <param argument="--trees" type="integer" min="1" max="5000" optional="true" label="Trees in the last stage" help="If empty, training chooses the number."/>
                 </section>
             </when>
             <when value="stackingcv">
@@ -118,6 +105,7 @@ sixmascan train
             </when>
             <when value="i6ma-vote"/>
         </conditional>
+        <param name="hold_out" type="boolean" truevalue="" falsevalue="--no-hold-out" checked="true" label="Hold out some labels to measure accuracy" help="Turn this off only if you have a test set of your own."/>
         <param argument="--seed" type="integer" min="0" max="2000000000" value="0" label="Random seed" help="The same inputs and seed give the same model."/>
         <param argument="--report" type="boolean" checked="true" label="A page with the model's accuracy and what it has learnt"/>
     </inputs>
@@ -137,6 +125,14 @@ sixmascan train
                     <param name="build" value="excerpt"/>
                 </conditional>
                 <param name="sites" value="gatc.bed" ftype="bed"/>
+                <param name="replicates" value="gatc.bed" ftype="bed"/>
+            </conditional>
+            <param name="species" value="Arabidopsis thaliana (Col-0)"/>
+            <conditional name="recipe">
+                <param name="recipe" value="ranked"/>
+                <section name="tuning">
+                    <param name="fpr" value="0.01"/>
+                </section>
             </conditional>
             <output name="model" ftype="binary">
                 <assert_contents>
@@ -146,8 +142,14 @@ sixmascan train
             <output name="report_html" ftype="html">
                 <assert_contents>
                     <has_text text="AUC"/>
+                    <has_text text="Arabidopsis thaliana (Col-0)"/>
+                    <not_has_text text="dataset_"/>
                 </assert_contents>
             </output>
+            <assert_command>
+                <has_text text="--sites 'sites2/gatc.bed'"/>
+                <has_text text="--fpr 0.01"/>
+            </assert_command>
         </test>
         <!-- Two FASTA files and a published recipe -->
         <test expect_num_outputs="1">
@@ -194,7 +196,7 @@ sixmascan train
             </output>
             <assert_command>
                 <has_text text="--background 'background1/genome.fa.gz' --related 'related2/windows.tsv'"/>
-                <has_text text="--distil --trees 10"/>
+                <has_text_matching expression="--distil +--trees 10"/>
             </assert_command>
         </test>
     </tests>
@@ -213,7 +215,9 @@ It fits a model that tells 6mA sites from other adenines by the 41 bases around 
 **Outputs**
 
 - **Model**: plain numbers and their description. Nothing in the file is ever run, so it is safe to share.
-- **Report**: accuracy on held-out data, and the positions and bases that the model relies on. If Galaxy shows it as source text, download the page and open it, or ask the administrator to allow this tool's HTML.
+- **Report**: accuracy on held-out data, and the positions and bases that the model relies on.
+
+@HTML_HELP@
     ]]></help>
     <expand macro="citations"/>
 </tool>

@@ -3,12 +3,15 @@
 import gzip
 import json
 import shutil
+from contextlib import chdir
 
 import pytest
-from installed import GENOME_GZ, REGIONS, ROOT, VERSION, run, sixmascan
+from installed import GENES, GENOME_GZ, REGIONS, ROOT, VERSION, run, sixmascan
 from pipeline import PIPELINE, nextflow
 
 IMAGE = f"localhost/sixmascan:{VERSION}"
+WINDOWS = ROOT / "galaxy/sixmascan/test-data/windows.tsv"
+SITES = ROOT / "galaxy/sixmascan/test-data/gatc.bed"
 LOCKED_DOWN = (
     *("--pull=never", "--network=none", "--read-only", "--read-only-tmpfs=false"),
     *("--user=12345:12345", "--cap-drop=all"),
@@ -19,7 +22,7 @@ LOCKED_DOWN = (
 def data(tmp_path):
     """A folder that any user may write to, with the test inputs in a read-only part of it."""
     (tmp_path / "in").mkdir()
-    for path in (GENOME_GZ, REGIONS, ROOT / "galaxy/sixmascan/test-data/windows.tsv"):
+    for path in (GENOME_GZ, REGIONS, GENES, WINDOWS, SITES):
         shutil.copy(path, tmp_path / "in")
     tmp_path.chmod(0o777)
     return tmp_path
@@ -39,9 +42,15 @@ def test_the_test_container_is_as_locked_down_as_claimed(data):
     assert "Read-only file system" in facts
 
 
-def test_a_scan_with_nowhere_to_write_gives_the_commands_rows(data):
-    rows = contained(data, "sixmascan scan in/genome.fa.gz --all 2>/dev/null", mode="ro")
-    assert rows.encode() == sixmascan("scan", GENOME_GZ, "--all")
+def test_commands_with_nowhere_to_write_give_the_same_results_as_outside(data):
+    commands = [
+        "scan in/genome.fa.gz --all --annotation in/genes.gff3 --format tsv",
+        "classify in/windows.tsv",
+        "evaluate --genome in/genome.fa.gz --sites in/gatc.bed",
+    ]
+    inside = contained(data, " && ".join(f"sixmascan {x} 2>/dev/null" for x in commands), mode="ro")
+    with chdir(data):
+        assert inside.encode() == b"".join(sixmascan(*command.split()) for command in commands)
 
 
 def test_every_output_is_written_without_a_warning_or_a_stray_file(data):

@@ -4,16 +4,25 @@ import gzip
 import json
 import re
 import secrets
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from bioblend import ConnectionError as Refused
 from bioblend.galaxy import GalaxyInstance
+from galaxy_history import History
 from galaxy_server import HOME, TOOLS, URL, serve
-from installed import AWKWARD, CACHE, GENOME, REGIONS, run, sixmascan
+from installed import AWKWARD, CACHE, GENOME, REGIONS, ROOT, run, sixmascan
 
+TEST_FILES = {
+    "train": "sixmascan_train.xml",
+    "scan": "scan_tests.xml",
+    "classify": "sixmascan_classify.xml",
+    "evaluate": "sixmascan_evaluate.xml",
+}
 TOOL_TESTS = [
     (tool, index)
-    for tool, file in [("scan", "scan_tests.xml"), ("train", "sixmascan_train.xml")]
+    for tool, file in TEST_FILES.items()
     for index in range((TOOLS / file).read_text().count("</test>"))
 ]
 
@@ -31,34 +40,15 @@ def user(admin_key):
     return GalaxyInstance(URL, users.create_user_apikey(account["id"]))
 
 
-class History:
-    def __init__(self, galaxy):
-        self.galaxy = galaxy
-        self.id = galaxy.histories.create_history()["id"]
-
-    def upload(self, path, datatype, name):
-        uploaded = self.galaxy.tools.upload_file(path, self.id, file_type=datatype)
-        dataset = self.finish(uploaded)[0]
-        self.galaxy.histories.update_dataset(self.id, dataset["id"], name=name)
-        return {"src": "hda", "id": dataset["id"]}
-
-    def run(self, tool, inputs):
-        outputs = self.finish(self.galaxy.tools.run_tool(self.id, tool, inputs))
-        return {output["output_name"]: {"src": "hda", "id": output["id"]} for output in outputs}
-
-    def finish(self, started):
-        job = started["jobs"][0]["id"]
-        state = self.galaxy.jobs.wait_for_job(job, maxwait=600, interval=0.5, check=False)["state"]
-        assert state == "ok", self.galaxy.jobs.show_job(job, full_details=True)
-        return started["outputs"]
-
-    def read(self, dataset):
-        return self.galaxy.datasets.download_dataset(dataset["id"])
-
-
 @pytest.fixture
 def history(user):
     return History(user)
+
+
+def flags_and_dataset_files(page):
+    """What a page's text holds that would mean nothing to a Galaxy user."""
+    text = re.sub(r"(?s)<(style|script).*?</\1>|<[^>]*>", " ", page.decode())
+    return re.findall(r"--[a-z][\w-]*|dataset_[\w-]+\.dat", text)
 
 
 # The skipped checks ask bio.tools and the Tool Shed, which do not list sixmascan yet.
@@ -69,20 +59,40 @@ def history(user):
 )
 def test_planemo_has_no_warning(lint, tmp_path):
     planemo = [CACHE / "planemo/bin/planemo", "--directory", tmp_path]
-    output = run(*planemo, *lint.split(), "--fail_level", "warn", TOOLS).stdout
-    assert output.count("Linting tool") == 2
+    options = ["--skip_file", TOOLS / ".lint_skip", "--fail_level", "warn"]
+    output = run(*planemo, *lint.split(), *options, TOOLS).stdout
+    assert output.count("Linting tool") == len(TEST_FILES)
 
 
-@pytest.mark.parametrize(("tool", "index"), TOOL_TESTS)
-def test_the_tools_own_tests_pass(admin_key, user, tool, index, tmp_path):
-    log = run(
-        *(HOME / "bin/galaxy-tool-test", "-u", URL, "-a", admin_key, "-k", user.key),
-        *("-t", f"sixmascan_{tool}", "-i", index, "--test-data", TOOLS / "test-data"),
-        *("--with-reference-data", "-j", tmp_path / "results.json"),
-        cwd=tmp_path,
-    ).stdout
+@pytest.fixture(scope="module")
+def tool_tests(request, admin_key, user, tmp_path_factory):
+    """Starts the tool tests that pytest has selected, two at a time, since each mostly waits."""
+
+    def run_tool_test(tool, index, folder):
+        log = run(
+            *(HOME / "bin/galaxy-tool-test", "-u", URL, "-a", admin_key, "-k", user.key),
+            *("-t", f"sixmascan_{tool}", "-i", index, "--test-data", TOOLS / "test-data"),
+            *("--with-reference-data", "--history-per-test-case", "-j", folder / "results.json"),
+            cwd=folder,
+        ).stdout
+        return json.loads((folder / "results.json").read_text())["tests"], log
+
+    selected = [
+        item.callspec.params["case"]
+        for item in request.session.items
+        if "tool_tests" in item.fixturenames
+    ]
+    with ThreadPoolExecutor(2) as pool:
+        yield {
+            case: pool.submit(run_tool_test, *case, tmp_path_factory.mktemp("tool_test"))
+            for case in selected
+        }
+
+
+@pytest.mark.parametrize("case", TOOL_TESTS, ids=[f"{tool}{index}" for tool, index in TOOL_TESTS])
+def test_the_tools_own_tests_pass(tool_tests, case):
+    results, log = tool_tests[case].result()
     # Galaxy logs a skipped test as passed, so only the results file tells.
-    results = json.loads((tmp_path / "results.json").read_text())["tests"]
     assert [result["data"]["status"] for result in results] == ["success"], log
 
 
@@ -114,6 +124,39 @@ def test_a_model_trained_in_galaxy_scans_as_the_command_does_whatever_the_names(
     )
     assert sequence.encode() in expected
     assert gzip.decompress(history.read(outputs["sites"])) == expected
+    # The next scan's form offers the model alone, and not the newer sites or the BED file.
+    assert history.offered_models() == ([trained["id"]], [trained["id"]])
+
+
+def test_a_workflow_that_was_saved_with_the_first_release_still_runs(history, tmp_path):
+    old_model = ROOT / "tests/model/version-1/boosted.model"
+    steps = history.run_workflow(
+        json.loads(Path(__file__).with_name("saved-with-0.1.0.ga").read_text()),
+        {
+            "sites": history.upload(TOOLS / "test-data/gatc.bed", "bed", "gatc.bed"),
+            "old model": history.upload(old_model, "binary", "old model"),
+        },
+    )
+    (tmp_path / "model").write_bytes(history.read(steps["train"]["model"]))
+    assert history.read(steps["scan"]["sites"]) == sixmascan(
+        "scan", GENOME, "--model", tmp_path / "model", "--fpr", "0.01", "--strand", "plus"
+    )
+    (tmp_path / "pasted.fa").write_text(">w\nCCGTTCGGCTTGCCGTCCGGAGGCTCCGTTGGCCTGCCGGC\n")
+    assert history.read(steps["scan pasted"]["sites"]) == sixmascan(
+        *("scan", tmp_path / "pasted.fa", "--model", old_model, "--min-score", "0.25"),
+        *("--all", "--format", "tsv"),
+    )
+    for page in (steps["train"]["report_html"], steps["scan"]["report_html"]):
+        assert flags_and_dataset_files(history.read(page)) == []
+
+
+def test_pasted_windows_are_classified_as_by_the_command(history, tmp_path):
+    bases = re.sub(r">.*|\n", "", GENOME.read_text())
+    text = "".join(f">#if ${{x}} {AWKWARD}\r\n{bases[at : at + 41]}\r\n" for at in range(12))
+    (tmp_path / "pasted.fa").write_bytes(text.encode())
+    outputs = history.run("sixmascan_classify", {"windows|text": text})
+    assert history.read(outputs["calls"]) == sixmascan("classify", tmp_path / "pasted.fa")
+    assert flags_and_dataset_files(history.read(outputs["report_html"])) == []
 
 
 def test_pasted_text_reaches_the_command_unchanged(history, tmp_path):

@@ -55,7 +55,7 @@ def test_the_test_profile_gives_the_commands_results(tmp_path):
     for sample, row in table.items():
         assert float(row["calls"]) == len(rows(samples / f"{sample}.bed.gz").splitlines())
         expected = json.loads((samples / f"{sample}_mqc.json").read_text())["expected"]
-        assert float(row["expected_recall"]) == pytest.approx(expected["recall"])
+        assert float(row["percent_recall"]) == pytest.approx(100 * expected["recall"])
     assert VERSION in (tmp_path / "results/multiqc_data/multiqc_software_versions.txt").read_text()
 
 
