@@ -104,9 +104,15 @@ def evaluate(
                 header = "\t".join(map(tsv_cell, labels.columns(list(models)))) + "\n"
                 write_bytes(outputs, per_window, chain([os.fsencode(header)], rows))
 
-        evaluations = (x.finish(labels.source, labels.negatives_from) for x in counts)
-        outcome = Outcome(
+        source, negatives_from, description = (
+            labels.source,
+            labels.negatives_from,
             labels.description,
+        )
+        del labels, rows  # most of the memory, which the figures need next
+        evaluations = (x.finish(source, negatives_from) for x in counts)
+        outcome = Outcome(
+            description,
             models,
             dict(zip(models, evaluations, strict=True)),
             dict(zip(models, (x.finish() for x in by_gene), strict=False)),
