@@ -141,7 +141,7 @@ def _swarm(shap: Shap) -> Plot:
     x = Axis(x.label, x.low - margin, x.high, x.ticks)
     rows = {-float(row): signed(position - FLANK) for row, position in enumerate(order)}
     y = Axis("Position, the weightiest first", 0.5 - len(order), 0.5, rows)
-    plot = Plot(x, y, height=54 + 52 * len(order), grid=False)
+    plot = Plot(x, y, height=54 + 64 * len(order), grid=False)
     plot.line(0, [y.low, y.high], BLACK, 1)
     for row in range(len(order)):
         plot.line([x.low, x.high], 0.5 - row, PALE, 1)
