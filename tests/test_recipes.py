@@ -6,9 +6,11 @@ import shutil
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 from helpers import TEST_DATA, fasta, naive_sites, random_dna
+from sixmascan.report.ranking import lower_bounds
 
 pytestmark = pytest.mark.skipif(
     not all(map(shutil.which, ("bedtools", "samtools"))), reason="needs bedtools and samtools"
@@ -16,15 +18,20 @@ pytestmark = pytest.mark.skipif(
 
 RECORDS = {"chr1": random_dna(20_000, 1), "chr2": random_dna(10_000, 2)}
 SITES = naive_sites(RECORDS)
+GENES = "".join(
+    f"chr1\t.\tCDS\t{start + 1}\t{start + 1500}\t.\t+\t0\tID=AT1G0101{i}\n"
+    for i, start in enumerate(range(1000, 19_000, 3000))
+)
 
 
 @pytest.fixture
 def run(tmp_path):
     (tmp_path / "genome.fa").write_text(fasta(RECORDS))
+    (tmp_path / "genes.gff3").write_text(GENES)
 
-    def recipe(heading):
-        page = (TEST_DATA.parent / "docs/recipes.md").read_text("utf-8")
-        section = page.partition(f"\n## {heading}")[2].partition("\n## ")[0]
+    def recipe(heading, page="recipes.md"):
+        text = (TEST_DATA.parent / "docs" / page).read_text("utf-8")
+        section = text.partition(f"\n## {heading}")[2].partition("\n## ")[0] if heading else text
         # The block with npm starts a server, which runs until it is stopped.
         blocks = [x for x in re.findall(r"```sh\n(.*?)```", section, re.DOTALL) if "npm" not in x]
         assert blocks
@@ -52,13 +59,31 @@ def write_measured(folder, is_methylated):
     (folder / "basemods.gff").write_text("".join(gff))
 
 
-def test_promoters_lie_upstream_and_are_ranked_by_rate(run, tmp_path):
-    genes = "chr1\t3000\t4000\ta\t0\t+\nchr1\t6000\t7000\tb\t0\t-\nchr2\t100\t900\tc\t0\t+\n"
-    (tmp_path / "genes.bed").write_text(genes)
+def test_calls_are_listed_by_gene_and_by_feature(run, tmp_path):
+    run("List the calls")
+    header, *sites = rows(tmp_path / "sites.tsv")
+    on_chr1 = [row for row in sites if row[0] == "chr1"]
+    in_gene = [row for row in on_chr1 if int(row[1]) < 2500]
+    in_promoters = [row for row in on_chr1 if int(row[1]) % 3000 < 1000 and int(row[1]) < 16_000]
+    assert in_gene
+    assert rows(tmp_path / "in_gene.tsv") == [header, *in_gene]
+    assert rows(tmp_path / "in_promoters.tsv") == [header, *in_promoters]
+
+
+def test_promoters_are_ranked_nearly_as_the_report_would(run, tmp_path):
     run("Rank promoters")
-    first, second = ranked = rows(tmp_path / "ranked.tsv")
-    assert sorted(row[1:4] for row in ranked) == [["2000", "3000", "a"], ["7000", "8000", "b"]]
-    assert float(first[6]) >= float(second[6]) > 0
+    calls, expected, bound = np.array([x[2:] for x in rows(tmp_path / "ranked.tsv")], float).T
+    assert (calls > expected).all()
+    assert bound.tolist() == sorted(bound, reverse=True)
+    assert bound == pytest.approx(lower_bounds(calls, expected), abs=0.05)
+
+
+def test_the_walk_through_ends_with_twenty_candidates_by_score(run, tmp_path):
+    run(None, "walkthrough.md")
+    header, *candidates = rows(tmp_path / "ranked.tsv")
+    scores = [float(row[header.index("score")]) for row in candidates]
+    assert (len(scores), header[-2:]) == (20, ["feature", "gene"])
+    assert scores == sorted(scores, reverse=True)
 
 
 def test_the_files_for_a_browser_are_made(run, tmp_path):

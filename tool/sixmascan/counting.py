@@ -1,9 +1,8 @@
 """Counting sites in stretches of a genome, in time that follows the number of stretches.
 
 The sequences are laid end to end on one line, so that one search serves all of them. A *place* is
-a position on that line.
-*Edges* are ascending places that cut the line into
-*segments*: segment i reaches from edge i to edge i + 1.
+a position on that line. *Edges* are ascending places that cut the line into *segments*: segment i
+reaches from edge i to edge i + 1.
 """
 
 from collections.abc import Iterable, Sequence
@@ -13,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sixmascan.arrays import Integers, ranges
-from sixmascan.results import Pieces
+from sixmascan.results import PAST_ANY_END, Pieces, genome_places
 
-ROOM = 1 << 38  # for each sequence
+ROOM = 2 * PAST_ANY_END  # for each sequence, as in `genome_places`
 MOST_BINS = 100_000  # besides each sequence's first
 _END_OF_LINE = 1 << 62
 
@@ -24,12 +23,12 @@ Centres = NDArray[np.int32]  # ascending, as in `Sites`
 
 def edges_at(places: Iterable[Integers]) -> Integers:
     """Each of these places once, and both ends of the line."""
-    edges = np.concatenate([np.array([0, _END_OF_LINE]), *places])
-    edges.sort()
-    return without_repeats(edges)
+    return distinct(np.concatenate([np.array([0, _END_OF_LINE]), *places]))
 
 
-def without_repeats(ascending: Integers) -> Integers:
+def distinct(numbers: Integers) -> Integers:
+    """As `np.unique`, which takes several times as long for millions of numbers."""
+    ascending = np.sort(numbers)
     is_new = np.ones(len(ascending), bool)
     np.not_equal(ascending[1:], ascending[:-1], out=is_new[1:])
     return ascending[is_new]
@@ -108,7 +107,7 @@ class GrowingBins:
         piece, number = ranges(pieces.start // size, (pieces.end - 1) // size + 1)
         counts = count_between(pieces, piece, number * size, (number + 1) * size, sets)
         used = counts.any(axis=0)
-        self._places.append((pieces.record[piece] * ROOM + number * size)[used])
+        self._places.append(genome_places(pieces.record[piece], number * size)[used])
         self._counts.append(counts[:, used])
         self._unjoined += len(self._places[-1])
         if self._unjoined > MOST_BINS:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sixmascan.arrays import Integers
-from sixmascan.counting import ROOM, edges_at, without_repeats
+from sixmascan.counting import ROOM, distinct, edges_at
 from sixmascan.errors import InputError, UsageError, shown, some_names
 from sixmascan.formats.readers.gff import read_gff
 from sixmascan.formats.writers.rows import Cells, TextColumn
@@ -169,6 +169,6 @@ class Annotation:
             chosen = order[features == feature]
             at, gene = cover.owners(self.edges[segments[chosen]])
             pairs.append(chosen[at] * count + gene)
-        segment, gene = np.divmod(without_repeats(np.sort(np.concatenate(pairs))), count)
+        segment, gene = np.divmod(distinct(np.concatenate(pairs)), count)
         genes, firsts = gene.tolist(), np.searchsorted(segment, np.arange(len(segments) + 1))
         return [genes[first:past] for first, past in pairwise(firsts.tolist())]

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sixmascan.arrays import Integers, ranges
-from sixmascan.counting import ROOM
+from sixmascan.counting import ROOM, distinct
 from sixmascan.errors import InputError
 from sixmascan.formats.readers import gff_types as types
 from sixmascan.formats.readers.gff import GffRows
@@ -70,15 +70,15 @@ def gene_structure(rows: GffRows, path: StrPath) -> tuple[Genes, dict[str, Spans
         )
 
     # A gene lies where its own rows say, or else it reaches as far as all that belongs to it.
-    is_own = (kind == types.GENE) & np.isin(np.arange(nodes), top)[spans.owner]
-    has_own = np.bincount(spans.owner[is_own], minlength=nodes) > 0
+    is_own = (kind == types.GENE) & _marked(top, nodes)[spans.owner]
+    has_own = _marked(spans.owner[is_own], nodes)
     telling = np.where(has_own[spans.owner], is_own, kind != types.OTHER)
     of_node = _Extents.of(spans.where(telling), strand[telling], nodes)
     decides = (node == top) | ~has_own[top]
     extents = of_node.gathered(node[decides], top[decides])
 
     sequence = np.asarray(rows.node_sequence, np.int64)
-    tops = np.unique(top)
+    tops = distinct(top)
     tops = tops[np.lexsort((extents.end[tops], extents.start[tops], sequence[tops]))]
     number = np.zeros(nodes, np.int32)
     number[tops] = np.arange(len(tops))
@@ -93,9 +93,7 @@ def gene_structure(rows: GffRows, path: StrPath) -> tuple[Genes, dict[str, Spans
         stops = _unlisted_stops(transcribed["utr3"], spans.owner[kind == types.STOP_CODON], nodes)
         transcribed["cds"] = joined(transcribed["cds"], stops)
     features = {feature: of_genes(transcribed.pop(feature)) for feature in list(transcribed)}
-    has_parts = np.zeros(len(tops), bool)
-    for found in features.values():
-        has_parts[found.owner] = True
+    has_parts = _marked(np.concatenate([x.owner for x in features.values()]), len(tops))
     derived = tops[~has_own[tops]]
     whole = joined(
         spans.where(is_own), Spans(derived, extents.start[derived], extents.end[derived])
@@ -111,7 +109,7 @@ def gene_structure(rows: GffRows, path: StrPath) -> tuple[Genes, dict[str, Spans
         end=extents.end[tops],
         strand=extents.strand[tops],
         line=np.asarray(rows.node_line)[tops],
-        is_coding=np.bincount(features["cds"].owner, minlength=len(tops)) > 0,
+        is_coding=_marked(features["cds"].owner, len(tops)),
         has_parts=has_parts,
         is_split=np.bincount(features["gene"].owner) > 1,
     )
@@ -121,6 +119,12 @@ def gene_structure(rows: GffRows, path: StrPath) -> tuple[Genes, dict[str, Spans
 def unescaped(text: str) -> str:
     """GFF3 writes a comma as %2C, and so on."""
     return unquote(text, errors="surrogateescape")
+
+
+def _marked(indexes: NDArray[Any], size: int) -> NDArray[np.bool_]:
+    marks = np.zeros(size, bool)
+    marks[indexes] = True
+    return marks
 
 
 def _matches(wanted: NDArray[Any], ascending: Integers, nodes: int) -> tuple[Integers, Integers]:
@@ -134,17 +138,19 @@ def _ancestors(rows: GffRows, node: Integers, path: StrPath) -> tuple[Integers, 
     nodes, is_gene = len(rows.identifier), np.asarray(rows.node_kind) == types.GENE
     child, parent = np.asarray(rows.links, np.int64).reshape(-1, 2).T
     climbs = ~is_gene[child] | is_gene[parent]  # not from a gene up to its operon
-    child, parent = np.divmod(np.unique((child * nodes + parent)[climbs]), nodes)
-    has_parent = np.bincount(child, minlength=nodes) > 0
+    child, parent = np.divmod(distinct((child * nodes + parent)[climbs]), nodes)
+    has_parent = _marked(child, nodes)
     reached, pairs = node, []
     for _ in range(_DEEPEST):
         pairs.append((node * nodes + reached)[~has_parent[reached]])
         which, link = _matches(reached, child, nodes)
-        node, reached = np.divmod(np.unique(node[which] * nodes + parent[link]), nodes)
-    if len(node):
+        node, reached = np.divmod(distinct(node[which] * nodes + parent[link]), nodes)
+        if not len(node):
+            break
+    else:
         problem = "this feature is among its own parents, or theirs; repair their Parent attributes"
         raise InputError(path, problem, rows.node_line[reached[0]])
-    node, top = np.divmod(np.unique(np.concatenate(pairs)), nodes)
+    node, top = np.divmod(distinct(np.concatenate(pairs)), nodes)
     return node, top
 
 
@@ -169,7 +175,7 @@ class _Extents(NamedTuple):
         start, end = np.full(nodes, ROOM), np.zeros(nodes, np.int64)
         np.minimum.at(start, owner, self.start)
         np.maximum.at(end, owner, self.end)
-        plus, minus = (np.bincount(owner[x], minlength=nodes) > 0 for x in self[2:])
+        plus, minus = (_marked(owner[x], nodes) for x in self[2:])
         return _Extents(start, end, plus, minus)
 
     @property
@@ -213,7 +219,7 @@ def _unlisted_exons(
     spans: Spans, kind: NDArray[np.int8], strand: NDArray[np.int8], nodes: int
 ) -> Spans:
     """A transcript with no exon rows is taken to have no intron outside its CDS and UTRs."""
-    has_exons = np.bincount(spans.owner[kind == types.EXON], minlength=nodes) > 0
+    has_exons = _marked(spans.owner[kind == types.EXON], nodes)
     bare = spans.where((kind == types.TRANSCRIPT) & ~has_exons[spans.owner])
     is_part = np.isin(kind, (*types.CODING, *types.EXON_LIKE)) & ~has_exons[spans.owner]
     listed = _Extents.of(spans.where(is_part), strand[is_part], nodes)

@@ -6,10 +6,9 @@ from typing import NamedTuple
 
 from sixmascan.arrays import Integers
 from sixmascan.counting import Density
-from sixmascan.findings import RegionCounts
 from sixmascan.genes.counts import GeneCounts
 from sixmascan.model.base import Model
-from sixmascan.results import Sequences, Summary
+from sixmascan.results import RegionCounts, Sequences, Summary
 
 
 class Site(NamedTuple):

@@ -7,6 +7,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from sixmascan import __version__
 from sixmascan.options import option
+from sixmascan.shares import rough_percent
 from sixmascan.terms import FLANK, SCORE_MEANING, WIDTH
 
 
@@ -20,7 +21,7 @@ def render(template: str, **values: object) -> str:
         keep_trailing_newline=True,
     )
     environment.filters.update(number=_number, counted=_counted, percent=_percent)
-    environment.filters.update(share=_share, ratio=_ratio)
+    environment.filters.update(share=rough_percent, ratio=_ratio)
     environment.globals.update(version=__version__, meaning=SCORE_MEANING, FLANK=FLANK, WIDTH=WIDTH)
     environment.globals.update(option=option)
     page = environment.get_template(template).render(values)
@@ -42,11 +43,6 @@ def _percent(part: float, whole: float = 1) -> str:
     if not whole:
         return "NA"
     return f"{float(f'{100 * part / whole:.3g}'):.10f}".rstrip("0").rstrip(".") + "%"
-
-
-def _share(share: float) -> str:
-    """A share that was measured on a sample, so that a third digit would mean nothing."""
-    return "over 99%" if 0.995 <= share < 1 else _percent(float(f"{share:.2g}"))
 
 
 def _ratio(above: float, below: float = 1) -> str:

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sixmascan.arrays import Integers
-from sixmascan.findings import RegionCounts
 from sixmascan.report.findings import ScanFindings, Site
 from sixmascan.report.svg import BLUE, GREY, PALE, SKY, Axis, Plot, axis, axis_over, round_step
+from sixmascan.results import RegionCounts
 
 MOST_PANELS = 24
 _LEAST_SHARE = 0.005  # of the scored adenines, for a panel of its own among many sequences

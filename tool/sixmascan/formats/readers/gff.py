@@ -4,24 +4,16 @@ A *node* is whatever rows can name as their own or as their parent: a gene, a tr
 identifier holds only on its own sequence, since joined files repeat identifiers such as g1.
 """
 
-import io
 import re
 from array import array
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from sixmascan import progress
-from sixmascan.errors import InputError, shown
+from sixmascan.errors import InputError
 from sixmascan.formats.readers import gff_types as types
-from sixmascan.formats.readers.sniff import describe_foreign
-from sixmascan.formats.readers.source import Rejoined, open_binary
+from sixmascan.formats.readers.gff_fields import read_fields
 from sixmascan.terms import StrPath
 
-LAST_POSITION = 1 << 37
 LONGEST_NAME = 1000
-STRANDS = {"+": 1, "-": -1, ".": 0, "?": 0}
-
-_BLOCK = 1 << 18
 
 
 def _gff3_attribute(key: str) -> re.Pattern[str]:
@@ -71,7 +63,6 @@ def read_gff(path: StrPath) -> GffRows:
 class _Reader:
     def __init__(self, path: StrPath) -> None:
         self._path, self._rows, self._line = path, GffRows(), 0
-        self._in_fasta = False
         self._nodes_of_sequence: dict[str, tuple[int, dict[str, int]]] = {}
         self._sequence = -1
         self._nodes: dict[str, int] = {}  # those of the current sequence, by identifier
@@ -82,17 +73,8 @@ class _Reader:
     def read(self) -> GffRows:
         rows, current = self._rows, None
         kinds: dict[str, int] = {}
-        for line in self._lines():
-            self._line += 1
-            try:
-                sequence, _, type_, first, last, _, sign, _, attributes = line.split("\t", 8)
-                start, end, strand = int(first) - 1, int(last), STRANDS[sign]
-                if not 0 <= start < end <= LAST_POSITION or line[0] in '#"' or attributes[0] == '"':
-                    raise ValueError
-            except (ValueError, LookupError):
-                if not (fields := self._unusual_row(line)):
-                    continue
-                sequence, type_, start, end, strand, attributes = fields
+        for line, sequence, type_, start, end, strand, attributes in read_fields(self._path):
+            self._line = line
             if (kind := kinds.get(type_)) is None:
                 kind = kinds[type_] = types.kind_of(type_)
             if kind == types.IGNORED:
@@ -115,59 +97,6 @@ class _Reader:
                 rows.start.append(start)
                 rows.end.append(end)
         return rows
-
-    def _lines(self) -> Iterator[str]:
-        with open_binary(self._path) as source:
-            head = source.read(_BLOCK)
-            if foreign := describe_foreign(head):
-                raise InputError(self._path, foreign)
-            if head.lstrip().startswith((b">", b"LOCUS ", b"ID   ")):
-                problem = "this seems to be a genome's sequence; give its genes as GFF3 or GTF"
-                raise InputError(self._path, problem)
-            stream = io.BufferedReader(Rejoined(head, source), _BLOCK)
-            text = io.TextIOWrapper(stream, "utf-8-sig", "surrogateescape")
-            while lines := text.readlines(_BLOCK):
-                yield from lines
-                progress.advance(f"reading {self._path}", source.consumed, source.size)
-
-    def _unusual_row(self, line: str) -> tuple[str, str, int, int, int, str] | None:
-        """The fields of a line that is not a plain row, or None for one that is no row at all."""
-        text = line.lstrip("\ufeff").strip()
-        if text.startswith(">") or text == "##FASTA":
-            self._in_fasta = True
-        if not text or text.startswith(("#", '"#', "track ", "browser ")):
-            return None
-        if self._in_fasta and (text.startswith(">") or "\t" not in text):
-            return None
-        fields = text.split("\t") if "\t" in text else text.split(None, 8)
-        fields = [_without_quotes(x.strip()) for x in fields]
-        if len(fields) == 8 and types.kind_of(fields[2]) in (types.IGNORED, types.OTHER):
-            fields.append(".")
-        if len(fields) < 9:
-            is_bed = len(fields) > 2 and fields[1].isdigit() and fields[2].isdigit()
-            raise self._refusal(
-                "this seems to be a BED file; give the genes as GFF3 or GTF"
-                if is_bed
-                else f"GFF3 and GTF have 9 columns between tabs, and this row has {len(fields)}; "
-                "repair the row, or download the file again"
-            )
-        sequence, _, type_, first, last, _, sign, _, attributes = fields[:9]
-        if first.lower() == "start" and last.lower() in ("end", "stop"):
-            return None
-        for position in (first, last):
-            if not re.fullmatch("[0-9]{1,18}", position) or not 0 < int(position) <= LAST_POSITION:
-                raise self._refusal(
-                    f"{shown(position)} is no position; columns 4 and 5 need whole numbers from 1 "
-                    f"to {LAST_POSITION:,}"
-                )
-        if int(first) > int(last):
-            raise self._refusal(
-                f"the start, {first}, lies after the end, {last}; put the smaller number first, "
-                "on either strand"
-            )
-        if sign not in STRANDS:
-            raise self._refusal(f"{shown(sign)} is no strand; column 7 needs +, -, . or ?")
-        return sequence, type_, int(first) - 1, int(last), STRANDS[sign], attributes
 
     def _turn_to(self, sequence: str) -> None:
         name = sequence.lstrip("\ufeff").strip()
@@ -279,8 +208,3 @@ def _as_in_gtf(identifier: str, attributes: str) -> str:
     prefix, rest = identifier[:5], identifier[5:]
     is_ncbi = prefix == "gene-" and ("gbkey=" in attributes or f"={rest}" in attributes)
     return rest if rest and (is_ncbi or prefix.lower() == "gene:") else identifier
-
-
-def _without_quotes(field: str) -> str:
-    """A spreadsheet puts quotes around a field, and doubles those inside it."""
-    return field[1:-1].replace('""', '"') if field[:1] == field[-1:] == '"' else field

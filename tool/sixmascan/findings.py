@@ -1,1 +1,0 @@
-from sixmascan.results import RegionCounts as RegionCounts
