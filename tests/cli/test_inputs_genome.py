@@ -186,7 +186,7 @@ def test_nothing_is_written_beside_a_genome(scanner):
     [
         (lambda data: data[:999] + b"?" + data[1000:], "damaged"),
         (lambda data: pickle.dumps(data), "pickle"),
-        (lambda data: data.replace(b"model 1", b"model 7", 1), "upgrade"),
+        (lambda data: re.sub(rb"model \d", b"model 9", data, count=1), "upgrade"),
     ],
 )
 def test_a_bad_model_is_refused_before_the_genome_is_opened(
