@@ -31,8 +31,10 @@ def lower_bounds(calls: Integers, expected: NDArray[np.floating]) -> NDArray[np.
 
 def ranked(scored: Integers, calls: Integers, rate: float, most: int) -> list[Ranked]:
     """Those with more calls than expected come first, since length alone raises the others."""
+    # There may be millions of regions. Those with no call all tie, so a few stand for them.
+    rows = np.union1d(np.flatnonzero(calls), np.arange(min(most, len(calls))))
+    scored, calls = scored[rows], calls[rows]
     expected = scored * rate
     bounds = lower_bounds(calls, expected)
-    rows = np.lexsort((-bounds, calls <= expected))[:most]
-    columns = (rows, scored[rows], calls[rows], expected[rows], bounds[rows])
-    return list(map(Ranked, *(column.tolist() for column in columns)))
+    best = np.lexsort((-bounds, calls <= expected))[:most]
+    return list(map(Ranked, *(x[best].tolist() for x in (rows, scored, calls, expected, bounds))))
