@@ -23,24 +23,23 @@ from sixmascan.jit.kernel import written
 
 KERNELS = [
     (fasta._parse_text,),
-    (sites._mark_bases,),
-    (sites._mark_sites,),
+    (sites._find_sites,),
     (bits._set_bits,),
-    (sites._cut_windows,),
-    (stages._run_on_chosen,),
+    *((sites._cut_windows, many) for many in (False, True)),
+    (stages._run_on_sites,),
     (stages._run_on_every_base,),
-    (cascades._apply_scale,),
+    *((cascades._apply_scale, many) for many in (False, True)),
     (answers._answer_tallies, 5),
     (answers._answer_thresholds,),
     (network._run_network, 2),
     *((links._add_output, link) for link in (links.sigmoid, links.above_zero)),
     (rbf._sum_rbf, 20),
-    *((rows._write_rows, format_.columns, 2) for format_ in FORMATS.values()),
+    *((rows._write_rows, x.columns, 2, many) for x in FORMATS.values() for many in (False, True)),
 ]
 
 
 def assembly(cpu):
-    machine, text = target_machine(cpu), ""
+    text = ""
     forms = {
         depth: TableForm(32, 0) if 2**depth <= cpu.word_table else TableForm(2**depth, 3)
         for depth in (4, 5, 6)
@@ -52,9 +51,10 @@ def assembly(cpu):
         (trees._sum_complete, x, TableForm(max(2**x, cpu.smallest_table), 1), True) for x in forms
     ]
     for write, *settings in KERNELS + forests:
-        module = prepare(written("kernel", cpu, write, settings), cpu)
+        source = written("kernel", cpu, write, settings)
+        module = prepare(source, cpu)
         module.verify()
-        text += machine.emit_assembly(module)
+        text += target_machine(cpu, source.optimised).emit_assembly(module)
     return text
 
 

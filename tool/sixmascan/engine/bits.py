@@ -22,7 +22,6 @@ def set_bits(bits: NDArray[np.uint8], room: NDArray[np.int32], first: int = 0) -
 def _set_bits(
     k: Kernel, *, places: Bytes, bits: Bytes, size: Integer, first: Integer, found: Int32s
 ) -> Value:
-    k.hot = True
     return list_set_bits(k, places, bits, size, first, found)
 
 

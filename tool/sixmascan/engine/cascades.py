@@ -5,13 +5,13 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from sixmascan.engine.candidates import Candidates, Indexes
+from sixmascan.engine.candidates import Candidates
 from sixmascan.engine.sites import Search
 from sixmascan.engine.stages import Stage
 from sixmascan.engine.trees import sum_forest
 from sixmascan.jit.arguments import Double, Floats, Int32s, Int64s, Integer
 from sixmascan.jit.compiler import run
-from sixmascan.jit.kernel import Kernel
+from sixmascan.jit.kernel import MANY, Kernel
 from sixmascan.jit.values import F64, I32, I64
 from sixmascan.model.cascade import Cascade
 from sixmascan.terms import BASE_QUESTIONS, SCALE
@@ -42,27 +42,34 @@ class CascadeScorer:
             return self.score(Candidates.from_search(search), cut)
         least, entry = self._least_margin(cut), self._entries[0]
         sites = self._stages[0].sweep(search, min(least, entry))
-        self._run(sites, sites.everyone() if entry <= least else sites.reaching(entry), first=1)
-        return self._scores(sites, least)
+        entering = sites if entry <= least else sites.reaching(entry)
+        return self._scores(self._after(0, sites, entering, least), least)
 
     def score(self, sites: Candidates, cut: int) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
         """The centres and scores of the sites that may reach the cut."""
-        self.work_out_margins(sites)
-        return self._scores(sites, self._least_margin(cut))
+        least = self._least_margin(cut)
+        return self._scores(self.finish(sites, least), least)
 
-    def work_out_margins(self, sites: Candidates) -> None:
-        self._run(sites, sites.everyone(), first=0)
+    def finish(self, sites: Candidates, least: float, stage: int = 0) -> Candidates:
+        """Run this stage and the later ones. Sites that end below `least` may be left out."""
+        entering = self._stages[stage].run(sites, self._entries[stage])
+        return self._after(stage, sites, entering, least)
+
+    def _after(
+        self, stage: int, sites: Candidates, entering: Candidates, least: float
+    ) -> Candidates:
+        """As `finish`, for sites that have been through a stage. Some are entering the next."""
+        if stage + 1 == len(self._stages):
+            return sites
+        if self._entries[stage] <= least:  # so the others are not wanted
+            return self.finish(entering, least, stage + 1)
+        sites.take_totals_from(self.finish(entering, -math.inf, stage + 1))
+        return sites
 
     def _is_worth_sweeping(self, search: Search) -> bool:
         """It is not for a first stage of many trees, or where few of the bases are sites."""
         sweeping = search.size * (self._first_trees + _TREES_PER_BASE)
         return sweeping < search.count * (self._first_trees + _TREES_PER_WINDOW)
-
-    def _run(self, sites: Candidates, chosen: Indexes, first: int) -> None:
-        for stage, entry in zip(self._stages[first:], self._entries[first:], strict=True):
-            chosen = stage.run(sites, chosen, entry)
-            if not len(chosen):
-                break
 
     def _least_margin(self, cut: int) -> float:
         """No lower margin reaches the cut: it is that of the scale's last point well below it."""
@@ -81,6 +88,7 @@ class CascadeScorer:
         millionths = np.empty(len(margins), np.int32)
         run(
             _apply_scale,
+            len(margins) >= MANY,
             lowest=self._scale.lowest_margin,
             per_margin=2**_PLACE_BITS / self._scale.step,
             points=self._points,
@@ -100,6 +108,7 @@ def _rounded_up(number: float) -> float:
 
 def _apply_scale(
     k: Kernel,
+    many: bool,
     *,
     lowest: Double,
     per_margin: Double,
@@ -110,7 +119,7 @@ def _apply_scale(
     millionths: Int32s,
 ) -> None:
     """Join the scale's points with straight lines, and round to the nearest millionth."""
-    k.hot = True
+    k.optimised = many
     with k.loop(0, count) as i:
         place = ((margins[i].to(F64) - lowest) * per_margin).at_least(0).at_most(last).to(I64)
         point, beyond = points + (place >> _PLACE_BITS), place & (1 << _PLACE_BITS) - 1

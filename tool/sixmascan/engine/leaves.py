@@ -99,7 +99,6 @@ def _unit(lowest: NDArray[np.float32], highest: NDArray[np.float32]) -> float:
 
 def sum_leaves(k: Kernel, batch: Batch, index_bits: IndexBits, tables: Tables, adds: bool) -> None:
     """Leave each window's margin in the MARGIN channel or, with `adds`, add it to TOTAL."""
-    k.hot = True
     cpu, form = k.cpu, tables.form
     # A table's index waits as eight vectors of bytes, and then the bits that do not go in those.
     upper = max(form.entries.bit_length() - 1 - cpu.index_bits, 0) if form.planes else 0

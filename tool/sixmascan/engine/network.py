@@ -32,7 +32,6 @@ def run_network(network: Network) -> Step:
 
 
 def _run_network(k: Kernel, blocks: int, *, tables: Floats, output: Floats, bias: Float) -> None:
-    k.hot = True
     block, batch = F32.times(_BLOCK), Batch(k, k.shared)
     tables, output, margins = tables.of(block), output.of(block), batch.channel(MARGIN)
     with k.loop(0, batch.size.now) as site:

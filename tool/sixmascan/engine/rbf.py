@@ -50,7 +50,6 @@ def _lengths_needed(series: NDArray[np.float64]) -> NDArray[np.int64]:
 
 
 def _sum_rbf(k: Kernel, degree: int, *, series: Doubles, lengths: Int64s, bias: Float) -> None:
-    k.hot = True
     batch = Batch(k, k.shared)
     lanes = k.cpu.width  # eight vectors, to keep the adders busy
     doubles = F64.times(lanes)

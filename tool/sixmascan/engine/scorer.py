@@ -64,8 +64,7 @@ def margins(model: Cascade, windows: Packed) -> NDArray[np.float32]:
     """Each window's final margin, before the scale turns it into a score."""
     scorer, parts = CascadeScorer(model), []
     for _, sites in _blocks(windows):
-        scorer.work_out_margins(sites)
-        parts.append(sites.totals.copy())
+        parts.append(scorer.finish(sites, -math.inf).totals.copy())
     return np.concatenate(parts)
 
 
@@ -75,7 +74,7 @@ def first_layer(model: Stack, windows: Letters) -> NDArray[np.float32]:
     stages = [learner_stage(model, learner) for learner in model.learners]
     for first, sites in _blocks(pack(windows)):
         for stage, output in zip(stages, outputs, strict=True):
-            stage.run(sites, sites.everyone(), math.inf)
+            stage.run(sites, math.inf)
             output[first : first + _BLOCK] = sites.totals
     return outputs.T
 

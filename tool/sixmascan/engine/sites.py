@@ -7,7 +7,7 @@ from sixmascan.engine.bits import SPARE, set_bits, window_bits
 from sixmascan.jit.arguments import Bytes, Int32s, Int64s, Integer
 from sixmascan.jit.compiler import run
 from sixmascan.jit.cpu import LARGEST_BATCH
-from sixmascan.jit.kernel import Kernel
+from sixmascan.jit.kernel import MANY, Kernel
 from sixmascan.jit.values import I8, I64, I128, Pointer, Value
 from sixmascan.packed import Packed
 from sixmascan.terms import BORDER, FLANK, KETO_BIT, STRANDS, STRONG_BIT, UNKNOWN, WIDTH
@@ -27,27 +27,24 @@ class Search:
     ) -> None:
         # Kernels read whole batches, and a window further.
         words = (len(bases) + LARGEST_BATCH) // 64 + 2
-        marks = np.zeros((5, words), np.uint64)
-        strong, keto, unknown, border, starts = marks
-        kinds = {"strong": strong, "keto": keto, "unknown": unknown, "border": border}
-        run(_mark_bases, bases=np.ascontiguousarray(bases), size=len(bases), **kinds)
-        skipped = np.zeros(2, np.int64)
+        marks, skipped = np.zeros((5, words), np.uint64), np.zeros(2, np.int64)
         self.count = run(
-            _mark_sites,
-            **kinds,
+            _find_sites,
+            bases=np.ascontiguousarray(bases),
             size=len(bases),
             spans=np.ascontiguousarray(spans),
             span_count=len(spans),
             plus="+" in STRANDS[strand],
             minus="-" in STRANDS[strand],
-            starts=starts,
+            marks=marks,
+            words=words,
             skipped=skipped,
         )
         if self.count < 0:
             raise ValueError("the spans are out of order, or one lacks its flanks")
         self.size = len(bases)
         self.bits: BaseBits = marks[:2]
-        self.starts = starts  # a bit for each base: does a site's window start here?
+        self.starts = marks[-1]  # a bit for each base: does a site's window start here?
         # The adenines that are no sites, by the reason.
         self.skipped = dict(zip(("near_end", "near_unknown"), skipped.tolist(), strict=True))
         self._centres: NDArray[np.int32] | None = None
@@ -70,6 +67,7 @@ def windows_at(bits: BaseBits, centres: NDArray[np.int32]) -> Packed:
     windows = np.empty((2, len(centres)), np.uint64)
     run(
         _cut_windows,
+        len(centres) >= MANY,
         bits=bits,
         words=bits.shape[1],
         centres=centres,
@@ -79,18 +77,9 @@ def windows_at(bits: BaseBits, centres: NDArray[np.int32]) -> Packed:
     return windows
 
 
-def _mark_bases(
-    k: Kernel,
-    *,
-    bases: Bytes,
-    size: Integer,
-    strong: Int64s,
-    keto: Int64s,
-    unknown: Int64s,
-    border: Int64s,
-) -> None:
-    """Give each base a bit in each of the four arrays."""
-    k.hot = True
+def _mark_bases(k: Kernel, bases: Pointer, size: Value, marks: list[Pointer]) -> None:
+    """Give each base a bit in each of four arrays."""
+    strong, keto, border, unknown = marks
 
     def mark(word: Value, letters: Value) -> None:
         strong[word] = (letters & 1 << STRONG_BIT).differs(0).bits()
@@ -106,23 +95,22 @@ def _mark_bases(
     mark(whole, last.now)
 
 
-def _mark_sites(
+def _find_sites(
     k: Kernel,
     *,
-    strong: Int64s,
-    keto: Int64s,
-    unknown: Int64s,
-    border: Int64s,
+    bases: Bytes,
     size: Integer,
     spans: Int64s,
     span_count: Integer,
     plus: Integer,
     minus: Integer,
-    starts: Int64s,
+    marks: Int64s,
+    words: Integer,
     skipped: Int64s,
 ) -> Value:
     """Set a bit where each site's window starts. Gives their number, or -1 for a bad span."""
-    k.hot = True
+    strong, keto, border, unknown, starts = (marks + words * i for i in range(5))
+    _mark_bases(k, bases, size, [strong, keto, border, unknown])
     sites, reached, ones = k.variable(I64, 0), k.variable(I64, 0), k.constant(I64, -1)
     wanted_a, wanted_t = plus * ones, minus * ones
 
@@ -143,11 +131,11 @@ def _mark_sites(
             adenines = (~(from_word(strong, word) | not_base) >> FLANK).to(I64) & in_span.now
             adenines &= (is_t & wanted_t) | (~is_t & wanted_a)
             found = k.variable(I64, adenines)
-            with k.when(not_base.differs(0)):
-                for reason, bits in enumerate((border, unknown)):
-                    near = found.now & _anywhere_in_window(from_word(bits, word))
-                    skipped[reason] += near.count_ones()
-                    found.now ^= near
+            with k.when(not_base.differs(0)), k.loop(0, 2) as reason:
+                bits = from_word(border, word + words * reason)  # and then from `unknown`
+                near = found.now & _anywhere_in_window(bits)
+                skipped[reason] += near.count_ones()
+                found.now ^= near
             starts[word] |= found.now
             sites.now += found.now.count_ones()
             in_span.now = ones
@@ -165,9 +153,16 @@ def _anywhere_in_window(mask: Value) -> Value:
 
 
 def _cut_windows(
-    k: Kernel, *, bits: Int64s, words: Integer, centres: Int32s, count: Integer, windows: Int64s
+    k: Kernel,
+    many: bool,
+    *,
+    bits: Int64s,
+    words: Integer,
+    centres: Int32s,
+    count: Integer,
+    windows: Int64s,
 ) -> None:
-    k.hot = True
+    k.optimised = many
     with k.loop(0, count) as i:
         centre = centres[i]
         windows[i], windows[count + i] = (

@@ -41,15 +41,11 @@ class StackScorer:
 
     def score(self, sites: Candidates, cut: int) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
         """The centres and scores of the sites that may reach the cut."""
-        chosen = sites.everyone()
         for stage, least in self._plan(cut):
-            chosen = stage.run(sites, chosen, least)
-            if not len(chosen):
+            sites = stage.run(sites, least)
+            if not len(sites):
                 break
-        centres, totals = sites.centres, sites.totals
-        if len(chosen) < len(centres):
-            centres, totals = centres.take(chosen), totals.take(chosen)
-        return centres, np.rint(totals, out=totals).astype(np.int32)
+        return sites.centres, np.rint(sites.totals, out=sites.totals).astype(np.int32)
 
 
 def learner_stage(model: Stack, learner: Learner) -> Stage:

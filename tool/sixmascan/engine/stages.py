@@ -6,13 +6,13 @@ import numpy as np
 
 from sixmascan.engine.answers import answer_bases, as_answer, shifted_bases, transposed_windows
 from sixmascan.engine.bits import PLACES, list_set_bits, window_bits
-from sixmascan.engine.candidates import Candidates, Indexes
+from sixmascan.engine.candidates import Candidates
 from sixmascan.engine.sites import BaseBits, Search
 from sixmascan.engine.steps import OUTPUTS, TOTAL, VECTORS, Batch, Step, batch_bytes
 from sixmascan.jit.arguments import Bytes, Float, Floats, Int32s, Int64s, Integer
 from sixmascan.jit.compiler import run
 from sixmascan.jit.kernel import Kernel
-from sixmascan.jit.values import I8, I64, Pointer, Pointers, Value
+from sixmascan.jit.values import F32, I8, I16, I64, Pointer, Pointers, Value
 from sixmascan.terms import BASE_QUESTIONS, FLANK
 
 
@@ -25,17 +25,21 @@ class Stage:
         answers = max(BASE_QUESTIONS, *(step.answers for step in steps))
         self._channels, self._memory_bytes = channels, batch_bytes(channels, answers)
 
-    def run(self, sites: Candidates, chosen: Indexes, least: float) -> Indexes:
-        """Update the chosen sites' totals, and give those that reach `least`, over `chosen`."""
+    def run(self, sites: Candidates, least: float) -> Candidates:
+        """Update the sites' totals, and give those that then reach `least`."""
+        chosen = Candidates(sites.bits, len(sites))
         count = run(
-            _run_on_chosen,
+            _run_on_sites,
             **self._arguments(sites.bits, least),
             centres=sites.centres,
             totals=sites.totals,
-            chosen=chosen,
-            count=len(chosen),
+            count=len(sites),
+            chosen_centres=chosen.centres,
+            chosen_totals=chosen.totals,
+            origins=chosen.origins,
         )
-        return chosen[:count]
+        chosen.keep_first(count)
+        return chosen
 
     def sweep(self, search: Search, least: float) -> Candidates:
         """Run on a window at every base, from a total of 0, and give the sites that reach `least`.
@@ -47,7 +51,6 @@ class Stage:
         count = run(
             _run_on_every_base,
             **self._arguments(search.bits, least),
-            places=PLACES,
             starts=search.starts,
             size=search.size,
             centres=sites.centres,
@@ -65,6 +68,7 @@ class Stage:
             "strong": bits[0],
             "keto": bits[1],
             "least": least,
+            "places": PLACES,
         }
 
 
@@ -74,7 +78,7 @@ def _run_steps(k: Kernel, batch: Batch, calls: Pointer, steps: Value) -> None:
         k.call(addresses[0], addresses[1], batch.memory)
 
 
-def _run_on_chosen(
+def _run_on_sites(
     k: Kernel,
     *,
     calls: Int64s,
@@ -84,27 +88,37 @@ def _run_on_chosen(
     strong: Int64s,
     keto: Int64s,
     least: Float,
+    places: Bytes,
     centres: Int32s,
     totals: Floats,
-    chosen: Int32s,
     count: Integer,
+    chosen_centres: Int32s,
+    chosen_totals: Floats,
+    origins: Int32s,
 ) -> Value:
-    k.hot = True
-    batch, kept = Batch.made_in(k, memory, channels), k.variable(I64, 0)
-    batch_totals = batch.channel(TOTAL)
-    with k.loop(0, count, k.cpu.batch) as first:
-        size, sites = (count - first).at_most(k.cpu.batch), chosen + first
-        batch.size.now = size
+    cpu, batch, kept = k.cpu, Batch.made_in(k, memory, channels), k.variable(I64, 0)
+    sixteen = F32.times(16)
+    passed, batch_totals = k.array(I16, cpu.batch // 16), batch.channel(TOTAL).of(sixteen)
+    with k.loop(0, count, cpu.batch) as first:
+        batch.size.now = size = (count - first).at_most(cpu.batch)
+        site_totals, parts = (totals + first).of(sixteen), size + 15 >> 4
         with k.loop(0, size) as i:
-            site = sites[i]
-            centre, batch_totals[i] = centres[site], totals[site]
+            centre = (centres + first)[i]
             batch.strong[i], batch.keto[i] = window_bits(strong, centre), window_bits(keto, centre)
+        with k.loop(0, parts) as i:
+            batch_totals[i] = site_totals[i]
         answer_bases(k, batch, transposed_windows(k, batch))
         _run_steps(k, batch, calls, steps)
-        with k.loop(0, size) as i:
-            site, total = sites[i], batch_totals[i]
-            totals[site], chosen[kept.now] = total, site
-            kept.now += (total >= least).to(I64)
+
+        with k.loop(0, parts) as i:
+            site_totals[i] = batch_totals[i]
+            passed[i] = (batch_totals[i] >= least).bits()
+        passed[parts - 1] &= (k.constant(I64, 0xFFFF) >> parts * 16 - size).to(I16)
+        end = kept.now + list_set_bits(k, places, passed, parts * 2, first, origins + kept.now)
+        with k.loop(kept.now, end) as i:
+            site = origins[i]
+            chosen_centres[i], chosen_totals[i] = centres[site], totals[site]
+        kept.now = end
     return kept.now
 
 
@@ -124,7 +138,6 @@ def _run_on_every_base(
     centres: Int32s,
     totals: Floats,
 ) -> Value:
-    k.hot = True
     cpu, batch, kept = k.cpu, Batch.made_in(k, memory, channels), k.variable(I64, 0)
     batch_totals, passed = batch.vectors(TOTAL), k.array(cpu.vector, 1)
     least = batch_totals.now.like(least)

@@ -26,7 +26,7 @@ def usable_cpus() -> tuple[str, ...]:
 
 
 @cache
-def target_machine(cpu: Cpu) -> llvm.TargetMachine:
+def target_machine(cpu: Cpu, optimised: bool) -> llvm.TargetMachine:
     if cpu.architecture in ("", host_architecture()):
         llvm.initialize_native_target()
         llvm.initialize_native_asmprinter()
@@ -36,7 +36,8 @@ def target_machine(cpu: Cpu) -> llvm.TargetMachine:
         llvm.initialize_all_asmprinters()
         triple = f"{cpu.architecture}-unknown-linux-gnu"
     features = ",".join(f"+{feature}" for feature in cpu.features)
-    return llvm.Target.from_triple(triple).create_target_machine(features=features, opt=1, jit=True)
+    target = llvm.Target.from_triple(triple)
+    return target.create_target_machine(features=features, opt=int(optimised), jit=True)
 
 
 def prepare(source: Source, cpu: Cpu) -> llvm.ModuleRef:
@@ -44,23 +45,19 @@ def prepare(source: Source, cpu: Cpu) -> llvm.ModuleRef:
     # Kernels are written as they should run. All they need is their variables put in registers.
     passes = llvm.create_new_module_pass_manager()
     passes.add_sroa_pass()
-    passes.run(module, llvm.create_pass_builder(target_machine(cpu), tuning))
-    if not source.hot:
-        function = module.get_function(source.name)
-        function.add_function_attribute("noinline")  # which LLVM requires beside the next
-        function.add_function_attribute("optnone")
+    passes.run(module, llvm.create_pass_builder(target_machine(cpu, source.optimised), tuning))
     return module
 
 
 def load(source: Source, cpu: Cpu) -> int:
     """Compile a kernel into this process's memory, and give its address."""
-    engine = _engine(cpu)
+    engine = _engine(cpu, source.optimised)
     engine.add_module(prepare(source, cpu))
     return engine.get_function_address(source.name)
 
 
 @cache
-def _engine(cpu: Cpu) -> llvm.ExecutionEngine:
+def _engine(cpu: Cpu, optimised: bool) -> llvm.ExecutionEngine:
     try:
         llvm.check_jit_execution()
     except OSError as error:
@@ -69,4 +66,4 @@ def _engine(cpu: Cpu) -> llvm.ExecutionEngine:
             "works; run it without that rule (systemd's MemoryDenyWriteExecute, or SELinux's "
             "deny_execmem)"
         ) from error
-    return llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine(cpu))
+    return llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine(cpu, optimised))

@@ -8,12 +8,15 @@ from sixmascan.jit.arguments import Writer, received
 from sixmascan.jit.cpu import Cpu
 from sixmascan.jit.values import I8, I64, Code, Operand, Pointer, Type, Value
 
+MANY = 20_000  # sites in one call, from which a kernel that does little for each is optimised
+
 
 class Kernel(Code):
     def __init__(self, cpu: Cpu) -> None:
         super().__init__()
         self.cpu = cpu
-        self.hot = False  # if set, it takes twice as long to compile, and runs faster
+        # Without this, a kernel compiles in a quarter of the time, and runs four times as long.
+        self.optimised = True
         self.shared = Pointer(self, I8, "%shared")  # memory of the kernel that calls this one
         self._allocations: list[str] = []
 
@@ -94,10 +97,10 @@ class Source(NamedTuple):
 
     name: str
     text: str
-    hot: bool
+    optimised: bool
 
 
 def written(name: str, cpu: Cpu, write: Writer, settings: Sequence[Hashable]) -> Source:
     k = Kernel(cpu)
     result = write(k, *settings, **received(write, Pointer(k, I64, "%arguments")))
-    return Source(name, k.text(name, k.constant(I64, 0 if result is None else result)), k.hot)
+    return Source(name, k.text(name, k.constant(I64, 0 if result is None else result)), k.optimised)

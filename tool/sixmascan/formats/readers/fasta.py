@@ -126,7 +126,6 @@ def _parse_text(
 
     `letters` gets the names, and `headers` the first base and the line of each sequence.
     """
-    k.hot = True
     carried = state, line, before = [k.variable(I64, memory[i]) for i in range(3)]
     counted = at, base_count, letter_count, header_count = [k.variable(I64, 0) for _ in range(4)]
     end, vector = k.variable(I64, size), I8.times(_RUN)

@@ -18,7 +18,7 @@ from sixmascan.jit.arguments import (
     ListOfInt64s,
 )
 from sixmascan.jit.compiler import run
-from sixmascan.jit.kernel import Kernel
+from sixmascan.jit.kernel import MANY, Kernel
 from sixmascan.jit.text import COPY_STEP, FOUR_DIGITS, Coordinates, Text
 from sixmascan.jit.values import BIT, I8, I32, I64, Value
 from sixmascan.jit.window import on_minus, own_strand
@@ -106,6 +106,7 @@ class RowWriter:
             _write_rows,
             self._columns,
             self._text_columns,
+            len(sites) >= MANY,
             output=text,
             four_digits=FOUR_DIGITS,
             pieces=len(pieces.names),
@@ -130,6 +131,7 @@ def _write_rows(
     k: Kernel,
     columns: tuple[str, ...],
     text_columns: int,
+    many: bool,
     *,
     output: Bytes,
     four_digits: Bytes,
@@ -149,7 +151,7 @@ def _write_rows(
     cell_indexes: ListOfInt32s,
 ) -> Value:
     """Each piece has a name, its first site, and a shift from centres to coordinates."""
-    k.hot = True
+    k.optimised = many
     text = Text(k, output, four_digits)
     coordinates = Coordinates(text)
     with k.loop(0, pieces) as piece:
