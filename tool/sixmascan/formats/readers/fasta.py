@@ -96,6 +96,9 @@ def parse_fasta(texts: Iterable[bytes], path: StrPath, unique_names: bool) -> It
         if taken < len(text):
             problem = _refusal(state, text[taken])
             raise InputError(path, describe(head) or problem, line)
+        if not (letter_count or header_count):
+            yield Block(bases[:base_count], [], starts.copy())
+            continue
 
         all_letters = unfinished_name + letters[:letter_count].tobytes()
         unfinished_name = all_letters.rpartition(b"\n")[2]
