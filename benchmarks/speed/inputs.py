@@ -32,7 +32,7 @@ class Inputs:
     def __init__(self, genome: Path, data: Path, folder: Path) -> None:
         self.data, self._folder = data, folder
         parts, size = [], 0
-        for bases, _, _ in read_blocks(genome):
+        for bases in (block.bases for block in read_blocks(genome)):
             parts.append(bases[(bases != UNKNOWN) & (bases != BORDER)])
             if (size := size + len(parts[-1])) >= _MOST_BASES:
                 break

@@ -1,6 +1,7 @@
 """Scan a genome for DNA N6-methyladenine (6mA)."""
 
 import argparse
+import gc
 import os
 import signal
 import sys
@@ -70,9 +71,13 @@ def run() -> NoReturn:
     # Importing numpy would otherwise start a thread for each CPU of the host, and pyarrow one more.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     os.environ["JE_ARROW_MALLOC_CONF"] = "background_thread:false"
+    # Most objects come from imports and last to the end. Searching them for cycles, now and again
+    # at exit, would take a sixth of a short scan.
+    gc.set_threshold(100_000)
     end_cleanly_on_signals()
     status = main(sys.argv[1:])
     if status:
         # Text that standard output refused is still in its buffer, and Python would try it again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    gc.freeze()
     sys.exit(status)

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from itertools import chain
 from typing import IO, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sixmascan.formats.readers.fasta import Block
+from sixmascan.formats.readers.fasta import OVERLAP, Block
 from sixmascan.formats.writers.output import writing
 from sixmascan.results import Pieces, Sequences
 from sixmascan.terms import BORDER, FLANK
@@ -37,11 +36,9 @@ class Chunker:
         self._size = 0
 
     def __iter__(self) -> Iterator[Chunk]:
-        carried = np.full(2 * FLANK, BORDER, np.uint8)
-        last = Block(carried[:FLANK], [], np.empty(0, np.int64))
         # The starts of the sequences that earlier chunks have not finished.
-        starts, size = last.starts, 0
-        for block in chain(self._blocks, [last]):
+        starts, size = np.empty(0, np.int64), 0
+        for block in _with_last_flank(self._blocks):
             self._names += block.names
             self._starts.append(block.starts + size)
             starts = np.concatenate([starts, self._starts[-1]])
@@ -49,8 +46,6 @@ class Chunker:
             # The chunk's centres lag one flank behind the stream.
             low, size = size - FLANK, size + len(block.bases)
             high = size - FLANK
-            bases = np.concatenate([carried, block.bases])
-            carried = bases[-2 * FLANK :]
 
             count = int(np.searchsorted(starts, high))
             if not count:
@@ -61,13 +56,23 @@ class Chunker:
             end = np.maximum(np.append(starts[1:] - 1, high)[:count].clip(max=high), begin)
             names, records = self._names[first : first + count], np.arange(first, first + count)
             at = begin - low + FLANK
-            yield Chunk(bases, Pieces(names, records, begin - origin, end - origin, at))
+            pieces = Pieces(names, records, begin - origin, end - origin, at)
+            yield Chunk(block.with_overlap, pieces)
             starts = starts[count - 1 :]
 
     @property
     def sequences(self) -> Sequences:
         starts = np.concatenate([*self._starts, [self._size + 1]])
         return Sequences(self._names, np.diff(starts) - 1)
+
+
+def _with_last_flank(blocks: Iterable[Block]) -> Iterator[Block]:
+    """The blocks, and then one of borders, which lets the centres reach the stream's end."""
+    last = np.full(OVERLAP + FLANK, BORDER, np.uint8)
+    for block in blocks:
+        last[:OVERLAP] = block.with_overlap[-OVERLAP:]
+        yield block
+    yield Block(last, [], np.empty(0, np.int64))
 
 
 @contextmanager

@@ -18,9 +18,10 @@ from sixmascan.jit.arguments import Bytes, Int64s, Integer
 from sixmascan.jit.compiler import run
 from sixmascan.jit.kernel import Kernel
 from sixmascan.jit.values import I8, I64, Value
-from sixmascan.terms import BORDER, UNKNOWN, StrPath
+from sixmascan.terms import BORDER, FLANK, UNKNOWN, StrPath
 
 MAX_NAME_BYTES = 1000
+OVERLAP = 2 * FLANK  # with so many bases of the block before, every window lies whole in some block
 
 # The parser's states.
 LINE, BASES, BEFORE_NAME, NAME, DESCRIPTION, BOM_1, BOM_2, REFUSED = range(8)
@@ -68,9 +69,13 @@ _RULES = _rules()
 class Block(NamedTuple):
     """A stretch of the stream, and the sequences that begin in it."""
 
-    bases: NDArray[np.uint8]
+    with_overlap: NDArray[np.uint8]  # the OVERLAP bases before the stretch, and then its own
     names: list[str]
     starts: NDArray[np.int64]  # of each one's first base, within `bases`
+
+    @property
+    def bases(self) -> NDArray[np.uint8]:
+        return self.with_overlap[OVERLAP:]
 
 
 def parse_fasta(texts: Iterable[bytes], path: StrPath, unique_names: bool) -> Iterator[Block]:
@@ -80,15 +85,18 @@ def parse_fasta(texts: Iterable[bytes], path: StrPath, unique_names: bool) -> It
     head, unfinished_name = b"", b""
     counts = np.empty(4, np.int64)
     letters, headers = np.empty(0, np.uint8), np.empty((0, 2), np.int64)
+    found = np.full(OVERLAP, BORDER, np.uint8)
     for text in chain(texts, [b"\n"]):
         head = head or text
-        given, bases = np.frombuffer(text, np.uint8), np.empty(len(text), np.uint8)
+        given, room = np.frombuffer(text, np.uint8), np.empty(OVERLAP + len(text), np.uint8)
+        room[:OVERLAP], bases = found[-OVERLAP:], room[OVERLAP:]
         if len(text) > len(letters):
             letters, headers = np.empty_like(bases), np.empty((len(text) // 2 + 2, 2), np.int64)
         results = {"bases": bases, "letters": letters, "headers": headers, "counts": counts}
         run(_parse_text, text=given, size=len(text), rules=_RULES, memory=memory, **results)
         taken, base_count, letter_count, header_count = counts.tolist()
         (starts, lines), (state, line, _) = headers[:header_count].T, memory.tolist()
+        found = room[: OVERLAP + base_count]
 
         if not seen and (starts[0] > 1 if header_count else base_count):
             problem = "the sequence has no header; FASTA begins with a line such as >chr1"
@@ -97,7 +105,7 @@ def parse_fasta(texts: Iterable[bytes], path: StrPath, unique_names: bool) -> It
             problem = _refusal(state, text[taken])
             raise InputError(path, describe(head) or problem, line)
         if not (letter_count or header_count):
-            yield Block(bases[:base_count], [], starts.copy())
+            yield Block(found, [], starts.copy())
             continue
 
         all_letters = unfinished_name + letters[:letter_count].tobytes()
@@ -110,7 +118,7 @@ def parse_fasta(texts: Iterable[bytes], path: StrPath, unique_names: bool) -> It
         if unique_names and not (seen.isdisjoint(names) and len(set(names)) == len(names)):
             _refuse_repeat(path, names, lines, seen)
         seen.update(names)
-        yield Block(bases[:base_count], names, starts.copy())
+        yield Block(found, names, starts.copy())
 
 
 def _parse_text(
