@@ -59,7 +59,10 @@
             </param>
             <when value="sites">
                 <expand macro="genome" name="genome"/>
-                <param argument="--sites" type="data" format="@SITE_FORMATS@" label="Measured 6mA sites" help="BED, modkit's bedMethyl or ipdSummary's GFF, on the same assembly. They must come from an experiment, not from a scan."/>
+                <param argument="--sites" type="data" format="@SITE_FORMATS@" label="Measured 6mA sites" help="BED, modkit's bedMethyl or ipdSummary's GFF, on the same assembly.">
+                    <!-- The form preselects the newest table, and a model would look perfect beside its own calls. -->
+                    <validator type="expression" message="This dataset holds sixmascan's own results. Choose sites that an experiment measured">not (value.creating_job and 'sixmascan_' in value.creating_job.tool_id)</validator>
+                </param>
                 <param name="replicates" type="data" format="@SITE_FORMATS@" multiple="true" optional="true" label="Replicates" help="More files of sites that were measured on the same genome."/>
                 <expand macro="measured_part"/>
                 <param argument="--min-coverage" type="integer" min="0" value="10" label="Reads that a site needs" help="Used where the file gives coverage."/>

@@ -79,7 +79,7 @@ $windows.text
                 </param>
             </when>
         </conditional>
-        <expand macro="model" help="To get what the 6mA-StackingCV web server's method gives, choose 6mA-StackingCV.">
+        <expand macro="model" help="For the method of the 6mA-StackingCV web server, choose 6mA-StackingCV.">
             <token name="bundled">
                 <expand macro="ranking_cut"/>
             </token>

@@ -85,7 +85,7 @@ sixmascan evaluate
                 </when>
             </token>
         </expand>
-        <repeat name="models" title="Model" min="1" default="1" help="Several models are shown side by side.">
+        <repeat name="models" title="Model" min="1" default="1" help="Insert more models to see them side by side.">
             <expand macro="model" help="Figures mean something only on sites that the model was not trained on."/>
         </repeat>
         <param argument="--report" type="boolean" checked="true" label="A page with the figures and curves"/>

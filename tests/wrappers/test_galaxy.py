@@ -126,6 +126,11 @@ def test_a_model_trained_in_galaxy_scans_as_the_command_does_whatever_the_names(
     assert gzip.decompress(history.read(outputs["sites"])) == expected
     # The next scan's form offers the model alone, and not the newer sites or the BED file.
     assert history.offered_models() == ([trained["id"]], [trained["id"]])
+    with pytest.raises(Refused, match="own results"):
+        history.run(
+            "sixmascan_evaluate",
+            {"labels|genome|source": "cached", "labels|sites": outputs["sites"]},
+        )
 
 
 def test_a_workflow_that_was_saved_with_the_first_release_still_runs(history, tmp_path):
