@@ -36,7 +36,7 @@ def main() -> None:
         choices=GROUPS,
         default=USUAL,
         metavar="GROUP",
-        help=f"any of {', '.join(USUAL)}; or {' and '.join(ON_REQUEST)}, which run only if named",
+        help=f"any of {', '.join(USUAL)}; only if named, {', '.join(ON_REQUEST)}",
     )
     parser.add_argument("--beside", metavar="PROGRAM", help="another release, for the headline")
     parser.add_argument("--repeats", type=int, default=5, help="most runs of a case (default: 5)")

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from benchmarks.speed.inputs import MB, Inputs
+from benchmarks.speed.genes import write_genes
+from benchmarks.speed.inputs import CHROMOSOME, MB, Inputs
 from benchmarks.speed.measured_sites import write_list, write_pileup
 from benchmarks.speed.timing import Bench, Timed
 from sixmascan.jit.backend import usable_cpus
@@ -92,9 +93,11 @@ def outputs(given: Setting) -> Cases:
         yield Case(f"`--top {count}`, 300 Mb", bench.scan(large, "--top", count))
     extras = "--index", "--track", folder / "track.bw", "--report", folder / "report.html"
     yield Case("Index, track and report, 300 Mb", bench.scan(large, *extras, to="sites.bed.gz"))
-    genes = "--annotation", inputs.annotation(LARGE), "--per-gene", folder / "genes.tsv"
+    annotation = folder / "genes.gff3.gz"
+    write_genes(annotation, [CHROMOSOME] * (LARGE // CHROMOSOME), spacing=10_000)
+    genes = "--annotation", annotation, "--per-gene", folder / "genes.tsv"
     timed = bench.scan(large, *genes, to="sites.tsv")
-    yield Case("`--annotation` and `--per-gene`, 60,000 genes in 300 Mb", timed)
+    yield Case("`--annotation` and `--per-gene`, 30,000 genes in 300 Mb", timed)
 
 
 def regions(given: Setting) -> Cases:
@@ -161,6 +164,17 @@ def train_genome(given: Setting) -> Cases:
     yield Case("`train`, the genome of E. coli and its 33,700 sites", timed)
 
 
+def annotations(given: Setting) -> Cases:
+    """As many genes as wheat has, beside so short a genome that the time is the annotation's."""
+    folder = given.bench.folder
+    for format_ in ("gff3", "gtf"):
+        annotation = folder / f"wheat.{format_}.gz"
+        write_genes(annotation, [100_000, *[650 * MB] * 21], spacing=100_000)
+        genes = "--annotation", annotation, "--per-gene", folder / "genes.tsv", "--ignore-missing"
+        timed = given.bench.scan(given.inputs.genome(100_000), *genes, to="sites.tsv")
+        yield Case(f"Reading 136,500 genes from {format_.upper()} in gzip", timed)
+
+
 def longest(given: Setting) -> Cases:
     """A sequence past 2**31 bases, whose last copy of the genome must call as the first does."""
     genome, last_copy = given.inputs.one_long_line(2200 * MB)
@@ -187,4 +201,4 @@ def _by_name(*groups: Callable[[Setting], Cases]) -> dict[str, Callable[[Setting
 USUAL = _by_name(
     headline, models, threads, genomes, outputs, regions, classify, evaluate, train, python
 )
-ON_REQUEST = _by_name(train_genome, longest)
+ON_REQUEST = _by_name(train_genome, annotations, longest)

@@ -18,14 +18,6 @@ CHROMOSOME = 30 * MB  # larger genomes are made of several
 
 _LINE = 60
 _MOST_BASES = 300 * MB  # that are taken from the genome
-_GENE_SPACING = 5000
-# Of each made-up gene: the type, the start and the end, and the attributes.
-_GENE = [
-    ("gene", 1001, 3500, "ID=g{0}"),
-    ("mRNA", 1001, 3500, "ID=t{0};Parent=g{0}"),
-    *(("exon", start, start + 499, "Parent=t{0}") for start in (1001, 2001, 3001)),
-    *(("CDS", start, start + 299, "Parent=t{0}") for start in (1201, 2001, 3001)),
-]
 
 
 class Inputs:
@@ -72,21 +64,6 @@ class Inputs:
         columns = [names.take(rng.integers(len(names), size=count)), starts, starts + length]
         options = csv.WriteOptions(include_header=False, delimiter="\t", quoting_style="none")
         csv.write_csv(pa.table(columns, names=["chrom", "start", "end"]), path, options)
-        return path
-
-    def annotation(self, size: int) -> Path:
-        """GFF3 for `genome(size)`, with a gene of three exons every 5 kb."""
-        path = self._folder / "genes.gff3"
-        with path.open("w") as file:
-            file.write("##gff-version 3\n")
-            for gene, place in enumerate(range(0, size, _GENE_SPACING)):
-                number, at = divmod(place, CHROMOSOME)
-                for kind, start, end, attributes in _GENE:
-                    where = f"s{number}\t.\t{kind}\t{at + start}\t{at + end}"
-                    phase = 0 if kind == "CDS" else "."
-                    file.write(
-                        f"{where}\t.\t{'+-'[gene % 2]}\t{phase}\t{attributes.format(gene)}\n"
-                    )
         return path
 
     def windows(self, count: int) -> Letters:
