@@ -9,7 +9,7 @@
     <token name="@LINK_FUNCTIONS@"><![CDATA[
 #import re
 #def linked($folder, $dataset)
-    #return $folder + '/' + re.sub(r'[^A-Za-z0-9_.+-]|^\.|^$', '_', str($dataset.element_identifier))[:200]
+    #return $folder + '/' + re.sub(r'[^A-Za-z0-9_.+:, -]|^\.|^$', '_', str($dataset.element_identifier))[:200]
 #end def
 #def link($folder, $dataset)
     mkdir '$folder' && ln -s '$dataset' '$linked($folder, $dataset)' &&

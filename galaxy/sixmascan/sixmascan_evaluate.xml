@@ -144,7 +144,7 @@ sixmascan evaluate
             <output name="report_html" ftype="html">
                 <assert_contents>
                     <has_text text="AUC"/>
-                    <has_text text="CDS"/>
+                    <has_text text="intron"/>
                 </assert_contents>
             </output>
             <output name="gene_table" ftype="tabular">

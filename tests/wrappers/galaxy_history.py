@@ -47,6 +47,13 @@ class History:
     def read(self, dataset):
         return self.galaxy.datasets.download_dataset(dataset["id"])
 
+    def read_page(self, dataset):
+        """Galaxy downloads a page as a zip file, so this asks for it as a browser does."""
+        url = f"{self.galaxy.url}/datasets/{dataset['id']}/display?raw=true"
+        response = self.galaxy.make_get_request(url)
+        response.raise_for_status()
+        return response.text
+
     def offered_models(self):
         """The datasets that the scan form lists under "Model file", and those it preselects."""
         form = self.galaxy.tools.build(

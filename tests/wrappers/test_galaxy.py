@@ -47,7 +47,8 @@ def history(user):
 
 def flags_and_dataset_files(page):
     """What a page's text holds that would mean nothing to a Galaxy user."""
-    text = re.sub(r"(?s)<(style|script).*?</\1>|<[^>]*>", " ", page.decode())
+    assert "<h1" in page
+    text = re.sub(r"(?s)<(style|script).*?</\1>|<[^>]*>", " ", page)
     return re.findall(r"--[a-z][\w-]*|dataset_[\w-]+\.dat", text)
 
 
@@ -152,7 +153,7 @@ def test_a_workflow_that_was_saved_with_the_first_release_still_runs(history, tm
         *("--all", "--format", "tsv"),
     )
     for page in (steps["train"]["report_html"], steps["scan"]["report_html"]):
-        assert flags_and_dataset_files(history.read(page)) == []
+        assert flags_and_dataset_files(history.read_page(page)) == []
 
 
 def test_pasted_windows_are_classified_as_by_the_command(history, tmp_path):
@@ -161,7 +162,7 @@ def test_pasted_windows_are_classified_as_by_the_command(history, tmp_path):
     (tmp_path / "pasted.fa").write_bytes(text.encode())
     outputs = history.run("sixmascan_classify", {"windows|text": text})
     assert history.read(outputs["calls"]) == sixmascan("classify", tmp_path / "pasted.fa")
-    assert flags_and_dataset_files(history.read(outputs["report_html"])) == []
+    assert flags_and_dataset_files(history.read_page(outputs["report_html"])) == []
 
 
 def test_pasted_text_reaches_the_command_unchanged(history, tmp_path):
