@@ -16,7 +16,6 @@ LEAVES = {
     "errors",
     "terms",
     "results",
-    "findings",
     "counting",
     "options",
     "progress",

@@ -135,7 +135,8 @@ def test_replicates_and_copies_of_a_genome_share_one_hold_out(keywords_for):
 
 def test_only_the_measured_part_is_fitted_on_or_held_out(keywords_for, tmp_path):
     data = gathered({**keywords_for([]), "bed": saved(tmp_path, "part.bed", "one\t0\t30000\n")})
-    windows = [unpack(x.windows) for x in (data.held_out, data.background, *data.genome_negatives)]
+    windows = [unpack(x.windows) for x in (data.held_out, *data.genome_negatives)]
+    windows += map(unpack, data.background.parts)
     covered = bases_under(np.concatenate([data.labelled.windows, *windows]))
     assert covered[:30_000].mean() > 0.9
     assert not covered[30_021:].any()

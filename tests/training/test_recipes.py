@@ -102,9 +102,9 @@ def test_known_sites_in_a_background_genome_are_not_negatives(background, tmp_pa
     sites = windows[has_motif(windows)]
     labels = saved(tmp_path, "sites.tsv", table(Labelled("", sites, np.ones(len(sites), bool))))
     result = train(windows=labels, background=background, trees=15)
-    for negatives in (result.data.genome_negatives[0], result.data.background):
-        assert negatives.windows.shape[1] > 10_000
-        assert not has_motif(unpack(negatives.windows)).any()
+    for negatives in (result.data.genome_negatives[0].windows, *result.data.background.parts):
+        assert not has_motif(unpack(negatives)).any()
+    assert result.model.background.size > 10_000
     assert result.figures["auc"] > 0.99
 
 

@@ -1,5 +1,7 @@
 """Scan a genome for DNA N6-methyladenine (6mA)."""
 
+import os
+import threading
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -25,9 +27,16 @@ _HOMES = {
     "train": "training.train",
 }
 
+# A child that was forked halfway through an import would wait for that import for ever.
+_importing = threading.RLock()
+os.register_at_fork(
+    before=_importing.acquire, after_in_parent=_importing.release, after_in_child=_importing.release
+)
+
 
 def __getattr__(name: str) -> object:
     # Imported on first use, so that the command can limit numpy's threads before numpy loads.
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    with _importing:
+        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

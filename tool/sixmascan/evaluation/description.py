@@ -1,7 +1,7 @@
 """A model in words: what it is for, what it was made from, and how it did."""
 
 from sixmascan.errors import ModelError
-from sixmascan.evaluation.wording import accuracy_lines
+from sixmascan.evaluation.wording import accuracy_lines, printable
 from sixmascan.model.base import Model
 from sixmascan.model.cascade import Cascade
 from sixmascan.model.forest import Forest
@@ -55,7 +55,7 @@ def model_lines(model: Model) -> list[str]:
         problem = f"its description is not one that {option('sixmascan.train')} writes ({error!r})"
         raise ModelError(f"{model.name}: {problem}") from error
     return [
-        f"{'' if i else heading:{_HEADING_WIDTH}}{_printable(line)}"
+        f"{'' if i else heading:{_HEADING_WIDTH}}{printable(line)}"
         for heading, lines in facts.items()
         for i, line in enumerate(lines)
     ]
@@ -85,8 +85,3 @@ def _learner_in_words(learner: Learner) -> str:
     trees = sum(fold.trees for fold in folds if isinstance(fold, Forest))
     sizes = [f"{len(folds)} fold models"] * (len(folds) > 1) + [f"{trees:,} trees"] * (trees > 0)
     return f"{learner.name}: {', '.join(sizes)}" if sizes else learner.name
-
-
-def _printable(text: str) -> str:
-    """A model file may come from anywhere, and must not steer the terminal."""
-    return "".join(letter if letter.isprintable() else "?" for letter in text)

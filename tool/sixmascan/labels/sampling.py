@@ -57,7 +57,8 @@ class Drawn(NamedTuple):
 
     sites: Sample
     negatives: Sample
-    background: Sample  # negatives too, but none of those that are fitted on
+    # Negatives too, but none that are fitted on. So many that joining them would cost memory.
+    background: list[Sample]
     held_out_sites: Sample
     held_out_negatives: Sample
     site_share: float  # of the genome's sites that were drawn
@@ -121,12 +122,13 @@ class TrainingGenome:
             return part, [
                 is_site & free & (chance < site_share),
                 is_negative & fitted,
-                is_negative & ~fitted & (chance >= 1 - background_share),
                 is_site & held & (chance < site_share),
                 is_negative & held & (chance < held_share),
+                is_negative & ~fitted & (chance >= 1 - background_share),
             ]
 
-        sites, others, rest, held_sites, held_others = self._sample(choose, 5, threads)
+        *samples, rest = self._sample(choose, 5, threads)
+        sites, others, held_sites, held_others = map(Sample.joined, samples)
         return Drawn(sites, others, rest, held_sites, held_others, site_share, held_share)
 
     def touching_held_out(self, windows: WindowSet, threads: int) -> Packed:
@@ -140,9 +142,9 @@ class TrainingGenome:
             found[found] = windows.holds(sites.bits.compress(found, axis=1))
             return np.zeros(len(sites), np.int8), [found]
 
-        return self._sample(choose, 1, threads)[0].windows
+        return Sample.joined(self._sample(choose, 1, threads)[0]).windows
 
-    def _sample(self, choose: Chooser, samples: int, threads: int) -> list[Sample]:
+    def _sample(self, choose: Chooser, samples: int, threads: int) -> list[list[Sample]]:
         sink = SampleSink(choose, samples)
         run_stream(GenomeChunks(self.path), SiteFinder(), [sink], threads)
-        return sink.finish()
+        return sink.samples

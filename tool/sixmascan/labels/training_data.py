@@ -18,9 +18,10 @@ from sixmascan.labels.holdout import PARTS
 from sixmascan.labels.sampling import Drawn, TrainingGenome
 from sixmascan.labels.sets import LabelSet, SiteFile, WindowFile
 from sixmascan.labels.training_genomes import open_genomes
-from sixmascan.labels.windows import WINDOW_RULE, Labelled, counted, read_labelled
+from sixmascan.labels.windows import WINDOW_RULE, Labelled, read_labelled
 from sixmascan.packed import NO_WINDOWS, Letters, Packed, WindowSet, pack, unpack
 from sixmascan.progress import tell
+from sixmascan.scanning.centring import counted
 from sixmascan.scanning.sinks.sample import Sample
 from sixmascan.terms import StrPath
 
@@ -52,7 +53,7 @@ class HeldOutWindows(NamedTuple):
 
 class BackgroundWindows(NamedTuple):
     source: str
-    windows: Packed
+    parts: list[Packed]
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,6 +86,7 @@ def gather(
         ]
         labelled, dropped = pooled(_weighed(sources, drawn, wishes))
         data = _assemble(labelled, drawn, others)
+        del drawn, labelled
         if wishes.hold_out and not site_files and not wishes.as_published:
             data = _hold_out_windows(data, ", ".join(x.source for x in sources), wishes)
         fitted_before = len(data.labelled)
@@ -162,10 +164,13 @@ def _assemble(
     background = None
     if drawn:
         genome, first = next(iter(drawn.items()))
-        windows = first.background.take(~sites.holds(first.background.windows)).windows
-        if not windows.size:
+        parts = []
+        while first.background:  # each part is freed as soon as it has been sifted
+            part = first.background.pop()
+            parts.append(part.take(~sites.holds(part.windows)).windows)
+        if not any(part.size for part in parts):
             raise InputError(genome.source, "no adenine is left for a background; give a genome")
-        background = BackgroundWindows(genome.source, windows)
+        background = BackgroundWindows(genome.source, parts)
     own = WindowSet(pack(labelled.windows))
     others = [x.windows[x.labels & ~own.holds(pack(x.windows))] for x in related]
     return TrainingData(labelled, negatives, others, background, _held_out_stretches(drawn), [])
@@ -210,7 +215,7 @@ def _hold_out_windows(data: TrainingData, source: str, wishes: Wishes) -> Traini
         return data
     windows, on = pack(held.windows), f"held-out windows of {source}"
     if wishes.random_negatives and not held.labels.all():
-        background = BackgroundWindows(f"the negative {on}", windows[:, ~held.labels])
+        background = BackgroundWindows(f"the negative {on}", [windows[:, ~held.labels]])
     held_out = HeldOutWindows(on, windows, held.labels, np.ones(len(held)), in_genome=False)
     return replace(data, labelled=labelled.take(~is_held), background=background, held_out=held_out)
 

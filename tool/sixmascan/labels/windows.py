@@ -11,8 +11,7 @@ from sixmascan.formats.readers.cells import cut_into_cells
 from sixmascan.labels.sets import WindowFile, WindowPair
 from sixmascan.labels.window_files import read_labelled_records
 from sixmascan.packed import Letters, pack, scrambled
-from sixmascan.scanning.centring import FAULTS_IN_WORDS, Centred, Fault, centre
-from sixmascan.scanning.centring import counted as counted
+from sixmascan.scanning.centring import FAULTS_IN_WORDS, Centred, Fault, centre, counted
 from sixmascan.terms import WIDTH, StrPath
 
 WINDOW_RULE = f"each of {WIDTH} bases with A at the centre"

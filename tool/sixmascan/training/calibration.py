@@ -40,7 +40,8 @@ def calibrated(
 
     held, evaluation = data.held_out, None
     if held:
-        ranking = Ranking.of(held.labels, _millionths(model, held.windows) / SCALE, held.stands_for)
+        parts = np.array_split(held.windows, len(held.labels) // _SCORED_AT_ONCE + 1, axis=1)
+        ranking = Ranking.of(held.labels, _millionths(model, parts) / SCALE, held.stands_for)
         if held.in_genome and settings.fpr is None:
             model = replace(model, cut=ranking.best_f1_cut())
             about["cut"] = "the best F1 on held-out stretches"
@@ -49,20 +50,16 @@ def calibrated(
     return replace(model, about=about), evaluation
 
 
-def _in_parts(windows: Packed) -> list[Packed]:
-    return np.array_split(windows, windows.shape[1] // _SCORED_AT_ONCE + 1, axis=1)
-
-
-def _millionths(model: Model, windows: Packed) -> NDArray[np.int32]:
+def _millionths(model: Model, parts: list[Packed]) -> NDArray[np.int32]:
     scorer = scorer_for(model)
-    return np.concatenate([scorer.score_packed(x).millionths for x in _in_parts(windows)])
+    return np.concatenate([scorer.score_packed(part).millionths for part in parts])
 
 
 def _with_background(model: Model, background: BackgroundWindows) -> Model:
     if isinstance(model, Cascade):
-        found = np.concatenate([margins(model, x) for x in _in_parts(background.windows)])
+        found = np.concatenate([margins(model, x) for x in background.parts])
         model = replace(model, scale=rarity_scale(found))
-    descending = np.sort(_millionths(model, background.windows))[::-1]
+    descending = np.sort(_millionths(model, background.parts))[::-1]
     # Each score rises to that of a slightly better rank, so no rate is understated.
     ranks = _growing_ranks(len(descending), _BACKGROUND_STEP)
     counts = np.diff(ranks, append=len(descending) + 1)

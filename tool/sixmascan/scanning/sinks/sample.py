@@ -21,6 +21,10 @@ class Sample(NamedTuple):
     def take(self, rows: NDArray[np.bool_]) -> "Sample":
         return Sample(self.windows.compress(rows, axis=1), self.tags[rows])
 
+    @staticmethod
+    def joined(parts: Sequence["Sample"]) -> "Sample":
+        return Sample(*map(np.hstack, zip(NO_SAMPLE, *parts, strict=True)))
+
 
 NO_SAMPLE = Sample(NO_WINDOWS, np.empty(0, np.int8))
 
@@ -29,11 +33,11 @@ Chooser = Callable[[Sites], tuple[NDArray[np.int8], Sequence[NDArray[np.bool_]]]
 
 
 class SampleSink:
-    """Draws several samples in one pass."""
+    """Draws several samples in one pass. Each is a list of parts, in genome order."""
 
     def __init__(self, choose: Chooser, samples: int) -> None:
         self._choose = choose
-        self._parts = [[NO_SAMPLE] for _ in range(samples)]
+        self.samples: list[list[Sample]] = [[] for _ in range(samples)]
 
     def prepare(self, sites: Sites) -> list[Sample]:
         tags, choices = self._choose(sites)
@@ -43,9 +47,6 @@ class SampleSink:
         ]
 
     def add(self, batch: list[Sample]) -> None:
-        for parts, part in zip(self._parts, batch, strict=True):
-            parts.append(part)
-
-    def finish(self) -> list[Sample]:
-        """Each sample, in genome order."""
-        return [Sample(*map(np.hstack, zip(*parts, strict=True))) for parts in self._parts]
+        for parts, part in zip(self.samples, batch, strict=True):
+            if part.size:
+                parts.append(part)
