@@ -74,9 +74,9 @@ MODELS = {
             **rosaceae("train"),
             windows=[ARABIDOPSIS_WINDOWS, RICE_WINDOWS],
             **measured("arabidopsis", "chr5"),
-            weights=[1, 4, 1, 1],  # chromosome 5's sites are among the windows, and count once
+            weights=[3, 9, 2, 2],  # chromosome 5's sites are among the windows, and count once
             background=[ARABIDOPSIS_GENOME, RICE_GENOME],
-            trees=600,
+            trees=700,
         ),
         organisms="plants",
     ),

@@ -17,6 +17,8 @@ from sixmascan.training.trees import Node, Split
 
 Booster = lightgbm.Booster
 
+_ROWS_AT_ONCE = 20_000
+_SWEEPS, _DAMPING = 4, 5.0  # of `refit_leaves`; damping holds back leaves with few windows
 _SETTINGS = {
     "verbosity": -1,
     "deterministic": True,
@@ -55,22 +57,51 @@ def fit_booster(
     return lightgbm.train(settings, rows, count, callbacks=list(callbacks))
 
 
+def refit_leaves(
+    booster: Booster, windows: Packed, targets: NDArray[Any], weights: NDArray[Any]
+) -> None:
+    """Fit all the leaves together, by least squares, with the trees' questions as they are.
+
+    Boosting fits each tree without regard to those that follow, which wastes much of a few trees.
+    """
+    parts = np.array_split(features(windows), windows.shape[1] // _ROWS_AT_ONCE + 1)
+    found = (booster.predict(part, pred_leaf=True, num_threads=1) for part in parts)
+    reached = np.hstack([np.asarray(x, np.uint8).reshape(len(x), -1).T for x in found])
+    values = _leaf_values(booster)
+    errors = targets - sum(tree[leaf] for tree, leaf in zip(values, reached, strict=True))
+    for _ in range(_SWEEPS):
+        for tree, leaf in zip(values, reached, strict=True):
+            weight = np.bincount(leaf, weights, len(tree)) + _DAMPING
+            change = np.bincount(leaf, errors * weights, len(tree)) / weight
+            tree += change
+            errors -= change[leaf]
+    _set_leaf_values(booster, values)
+
+
 def round_leaves(booster: Booster) -> float:
     """Make each leaf take one byte, which the engine sums quickest. The result is their step.
 
     The booster itself is changed, so its predictions stay the ones to check the engine against.
     """
-    values = [
-        np.array([booster.get_leaf_output(number, leaf) for leaf in range(tree["num_leaves"])])
-        for number, tree in enumerate(booster.dump_model()["tree_info"])
-    ]
+    values = _leaf_values(booster)
     # The finest power of two in whose steps no tree spans more than a byte.
     widest = max(2**-6, *map(np.ptp, values))
     step = 2.0 ** math.frexp(widest / 254)[1]
-    for number, leaves in enumerate(values):
-        for leaf, value in enumerate(np.rint(leaves / step) * step):
-            booster.set_leaf_output(number, leaf, value)
+    _set_leaf_values(booster, [np.rint(tree / step) * step for tree in values])
     return step
+
+
+def _leaf_values(booster: Booster) -> list[NDArray[np.float64]]:
+    return [
+        np.array([booster.get_leaf_output(number, leaf) for leaf in range(tree["num_leaves"])])
+        for number, tree in enumerate(booster.dump_model()["tree_info"])
+    ]
+
+
+def _set_leaf_values(booster: Booster, values: list[NDArray[np.float64]]) -> None:
+    for number, tree in enumerate(values):
+        for leaf, value in enumerate(tree):
+            booster.set_leaf_output(number, leaf, value)
 
 
 def to_forest(booster: Booster) -> Forest:

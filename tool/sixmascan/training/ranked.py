@@ -24,6 +24,7 @@ BACKGROUND_WEIGHT = 10.0
 _KEPT_NEGATIVES, _NEGATIVES_A_SITE = 400_000, 70
 _EASY_CHANCE = 0.02  # added to each negative's chance of being kept, so that no weight is huge
 _PILOT_WINDOWS = 20_000  # of each label
+_MOST_TREES_FOR_SPEED = 800  # a larger last stage gets deeper trees, and a third gate
 _DRAWN_WINDOWS = 400_000  # where a draw by weight stands for a set
 
 
@@ -64,17 +65,16 @@ def _plans(trees: int, lesson: int, for_genomes: bool) -> list[StagePlan]:
     """Each stage takes about as long in a scan, since it has more trees and fewer sites."""
 
     def gate(share: float, count: int, depth: int, part_of_lesson: float) -> StagePlan:
-        return StagePlan(share, min(count, trees), depth, round(part_of_lesson * lesson))
+        windows = round(part_of_lesson * lesson)
+        return StagePlan(share, min(count, trees), depth, windows, refit=for_genomes)
 
     if not for_genomes:
         # Balanced windows are decided around a margin of 0, so all near it get the last stage.
         return [gate(1, 28, 5, 0.3), StagePlan(0.5, trees, 6, lesson)]
-    return [
-        gate(1, 28, 4, 0.25),
-        gate(0.18, max(trees // 12, 48), 5, 0.4),
-        gate(0.05, max(trees // 4, 120), 5, 0.6),
-        StagePlan(0.017, trees, 6, lesson),
-    ]
+    gates = [gate(1, 28, 4, 0.25), gate(0.17, max(trees // 10, 100), 5, 0.4)]
+    if trees <= _MOST_TREES_FOR_SPEED:
+        return [*gates, StagePlan(0.022, trees, 5, lesson)]
+    return [*gates, gate(0.05, trees // 5, 5, 0.5), StagePlan(0.02, trees, 6, lesson)]
 
 
 def _hard_negatives(

@@ -12,7 +12,14 @@ from sixmascan.engine.scorer import margins
 from sixmascan.model.cascade import Cascade, Stage
 from sixmascan.packed import Packed
 from sixmascan.progress import advance
-from sixmascan.training.booster import Booster, features, fit_booster, round_leaves, to_forest
+from sixmascan.training.booster import (
+    Booster,
+    features,
+    fit_booster,
+    refit_leaves,
+    round_leaves,
+    to_forest,
+)
 from sixmascan.training.lessons import made_up
 from sixmascan.training.scale import SIGMOID
 from sixmascan.training.teacher import Teacher
@@ -28,6 +35,7 @@ class StagePlan(NamedTuple):
     trees: int
     depth: int
     windows: int  # to learn from
+    refit: bool = False  # its leaves all together, which pays where the trees are few
 
 
 @dataclass(frozen=True, eq=False)
@@ -160,10 +168,11 @@ def _fit_stage(lesson: _Lesson, gates: _Gates, plan: StagePlan, task: str, seed:
     so_far = gates.margins(lesson.windows)
     # The order of the better windows matters most, since the next stage or the user takes those.
     better = np.maximum(lesson.targets, so_far) - np.median(lesson.targets)
-    return fit_booster(
+    errors, weights = lesson.targets - so_far, expit(better) + _EASY_WEIGHT
+    booster = fit_booster(
         lesson.windows,
-        lesson.targets - so_far,
-        expit(better) + _EASY_WEIGHT,
+        errors,
+        weights,
         plan.trees,
         plan.depth,
         [show],
@@ -172,3 +181,6 @@ def _fit_stage(lesson: _Lesson, gates: _Gates, plan: StagePlan, task: str, seed:
         lambda_l2=1.0,
         seed=seed,
     )
+    if plan.refit:
+        refit_leaves(booster, lesson.windows, errors, weights)
+    return booster
