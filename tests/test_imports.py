@@ -17,6 +17,7 @@ LEAVES = {
     "terms",
     "results",
     "counting",
+    "shares",
     "options",
     "progress",
     "packed",

@@ -11,7 +11,7 @@ from benchmarks.papers.study import Study
 from benchmarks.papers.tables import Table, cells, sampled
 from sixmascan import score_windows
 from sixmascan.evaluation.metrics import balanced_metrics
-from sixmascan.labels.windows import Labelled, among
+from sixmascan.labels.windows import Labelled, keys
 from sixmascan.model.store import VARIANT_ENCODINGS, VARIANT_LEARNERS
 from sixmascan.training.learners import FIRST_LAYER, SECOND_LAYERS
 from sixmascan.training.settings import DEFAULT_ENCODINGS
@@ -101,7 +101,7 @@ def snn6ma(study: Study) -> Iterator[Table]:
     for species, name in SNN6MA.items():
         train, test = study.read(f"{name}.train"), _test_set(study, f"{name}.test")
         (scores,) = _stack_scores(study, train, [test])
-        unseen = ~among(test.windows, train.windows)
+        unseen = ~np.isin(keys(test.windows), keys(train.windows))
         figures = cells(balanced_metrics(test.labels, scores), COLUMNS)
         (fair,) = cells(balanced_metrics(test.labels[unseen], scores[unseen]), ("ACC",))
         rows.append((species, f"{len(train):,}, {len(test):,}", *figures, fair, "over 0.91"))

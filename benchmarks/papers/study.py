@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from benchmarks.papers.fits import kept
-from sixmascan.labels.windows import Labelled, read_fasta_pair, read_table
+from sixmascan.labels.sets import WindowFile, WindowPair
+from sixmascan.labels.windows import Labelled, read_labelled
 
 ROSACEAE = "rosaceae.train"
 
@@ -19,8 +20,8 @@ ROSACEAE = "rosaceae.train"
 def _read(folder: Path, name: str) -> Labelled:
     table = folder / f"{name}.tsv.gz"
     if table.exists():
-        return read_table(table)
-    return read_fasta_pair(folder / f"{name}.pos.fa.gz", folder / f"{name}.neg.fa.gz")
+        return read_labelled(WindowFile(table))
+    return read_labelled(WindowPair(folder / f"{name}.pos.fa.gz", folder / f"{name}.neg.fa.gz"))
 
 
 @dataclass(frozen=True)

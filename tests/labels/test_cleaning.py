@@ -1,12 +1,12 @@
 from collections import Counter
 
-import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
 from helpers import reverse_complement
-from labelled_data import as_windows, texts
-from sixmascan.labels.windows import among, clean, read_fasta_pair
+from labelled_data import texts
+from sixmascan.labels.sets import WindowFile, WindowPair
+from sixmascan.labels.windows import read_labelled
 
 
 def window(first, centre="A"):
@@ -25,8 +25,8 @@ KINDS = [
 ]
 
 
-@given(st.lists(st.tuples(st.sampled_from(KINDS), st.booleans()), max_size=12))
-def test_cleaning_follows_the_paper_and_accounts_for_every_window(rows):
+@given(st.lists(st.tuples(st.sampled_from(KINDS), st.booleans()), min_size=1, max_size=12))
+def test_cleaning_follows_the_paper_and_accounts_for_every_window(tmp_path, rows):
     plain = []
     for text, label in rows:
         text = (text[1:-1] if len(text) == 43 else text).upper().replace("R", "N")
@@ -45,8 +45,8 @@ def test_cleaning_follows_the_paper_and_accounts_for_every_window(rows):
             dropped["repeated"] += 1
         else:
             kept.append((text, label))
-    labels = np.array([label for _, label in rows], bool)
-    cleaned = clean("rows", [text.encode() for text, _ in rows], labels)
+    (tmp_path / "rows.fa").write_text("".join(f">w {label:d}\n{text}\n" for text, label in rows))
+    cleaned = read_labelled(WindowFile(tmp_path / "rows.fa"))
     assert list(zip(texts(cleaned.windows), cleaned.labels, strict=True)) == kept
     assert cleaned.dropped == dropped
 
@@ -54,15 +54,9 @@ def test_cleaning_follows_the_paper_and_accounts_for_every_window(rows):
 def test_fasta_windows_may_share_a_name_and_be_wrapped(tmp_path):
     (tmp_path / "p.fa").write_text(f">+\n{window('A')}\n>+\n{window('N')}\n>+\nACGT\n")
     (tmp_path / "n.fa").write_text(f">-\n{'g' * 20}\na{'c' * 20}\n")
-    labelled = read_fasta_pair(tmp_path / "p.fa", tmp_path / "n.fa").scorable()
+    labelled = read_labelled(WindowPair(tmp_path / "p.fa", tmp_path / "n.fa")).scorable()
     assert texts(labelled.windows) == [window("A"), window("G")]
     assert labelled.describe() == (
         "p.fa and n.fa: 1 positive and 1 negative windows; "
         "dropped 1 shorter than 41 bases, 1 with an unknown base"
     )
-
-
-def test_among_finds_windows_before_between_and_after_the_others():
-    asked = as_windows(*map(window, "ACGT"))
-    assert among(asked, as_windows(window("G"), window("C"))).tolist() == [0, 1, 1, 0]
-    assert not among(asked, asked[:0]).any()

@@ -7,9 +7,8 @@ why there is none. To score every adenine of longer sequences, use `scan`.
 import argparse
 
 from sixmascan.cli.arguments import keywords
-from sixmascan.cli.threads import add_threads_argument
+from sixmascan.cli.shared_options import add_model_argument, add_threads_argument
 from sixmascan.progress import tell
-from sixmascan.terms import DEFAULT_MODEL
 
 EXAMPLES = """\
 examples:
@@ -29,12 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_threads_argument(parser)
 
     calls = parser.add_argument_group("what to call")
-    calls.add_argument(
-        "--model",
-        default=DEFAULT_MODEL,
-        metavar="NAME|FILE",
-        help=f"a name from `sixmascan models`, or a trained model (default: {DEFAULT_MODEL})",
-    )
+    add_model_argument(calls)
     add = calls.add_mutually_exclusive_group().add_argument
     add(
         "--fpr",

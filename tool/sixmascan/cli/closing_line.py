@@ -3,6 +3,7 @@
 from sixmascan.formats.readers.mistaken_windows import are_windows, use_classify
 from sixmascan.results import Summary
 from sixmascan.scanning.run import Scan
+from sixmascan.shares import rough_percent
 
 
 def closing_line(scan: Scan) -> str:
@@ -35,17 +36,8 @@ def _expected(summary: Summary) -> str:
     expected = summary.expected
     words = (
         f"In held-out data from {expected['measured_on']}, this cut finds "
-        f"{_percent(expected['recall'])} of measured sites"
+        f"{rough_percent(expected['recall'])} of measured sites"
     )
     if expected["precision"] is not None:
-        words += f", and {_percent(expected['precision'])} of its calls were measured sites"
+        words += f", and {rough_percent(expected['precision'])} of its calls were measured sites"
     return words
-
-
-def _percent(share: float) -> str:
-    """Never rounded to none or to all."""
-    if share < 0.001:
-        return "under 0.1%"
-    if 0.995 <= share < 1:
-        return "over 99%"
-    return f"{share:.1%}" if share < 0.0995 else f"{share:.0%}"

@@ -10,7 +10,7 @@ import argparse
 from sixmascan.cli.arguments import keywords
 from sixmascan.cli.labels import add_label_arguments, label_keywords
 from sixmascan.cli.progress import end_progress
-from sixmascan.cli.threads import add_threads_argument
+from sixmascan.cli.shared_options import add_threads_argument
 from sixmascan.formats.writers.output import Outputs, is_standard_output
 from sixmascan.formats.writers.text import write_text
 from sixmascan.terms import DEFAULT_MODEL

@@ -7,7 +7,7 @@ import textwrap
 
 from sixmascan.cli.arguments import keywords
 from sixmascan.cli.progress import end_progress
-from sixmascan.cli.threads import add_threads_argument
+from sixmascan.cli.shared_options import add_model_argument, add_threads_argument
 from sixmascan.formats.writers.columns import DEFAULT_BIN_SIZE, FORMATS
 from sixmascan.formats.writers.output import is_standard_output
 from sixmascan.terms import DEFAULT_MODEL, SCORE_MEANING, STRANDS
@@ -52,12 +52,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--strand", choices=STRANDS, default="both", help="strands to scan (default: both)")
 
     calls = parser.add_argument_group("what to call")
-    calls.add_argument(
-        "--model",
-        default=DEFAULT_MODEL,
-        metavar="NAME|FILE",
-        help=f"a name from `sixmascan models`, or a trained model (default: {DEFAULT_MODEL})",
-    )
+    add_model_argument(calls)
     add = calls.add_mutually_exclusive_group().add_argument
     add(
         "--fpr",

@@ -10,7 +10,7 @@ import sys
 from sixmascan.cli.arguments import keywords
 from sixmascan.cli.labels import add_label_arguments, in_api_order, label_keywords
 from sixmascan.cli.progress import end_progress
-from sixmascan.cli.threads import add_threads_argument
+from sixmascan.cli.shared_options import add_threads_argument
 from sixmascan.errors import UsageError
 from sixmascan.progress import tell
 from sixmascan.training import settings

@@ -7,6 +7,7 @@ from sixmascan.model.cascade import Cascade
 from sixmascan.model.forest import Forest
 from sixmascan.model.stack import Boosted, Learner, Linear, Rbf, Stack, Vote
 from sixmascan.options import option
+from sixmascan.shares import rough_percent
 from sixmascan.terms import SCALE
 
 _SECOND_LAYERS = {Linear: "linear", Rbf: "RBF SVM", Boosted: "LightGBM", Vote: "majority vote"}
@@ -62,12 +63,14 @@ def model_lines(model: Model) -> list[str]:
 
 
 def _yield_in_words(model: Model) -> str | None:
-    if model.held_out is None:
-        return None
     recall, precision, measured_on = model.expected(model.cut)
-    found = f"that cut finds {recall:.0%} of {model.held_out.sites.sum():,.0f} held-out sites"
-    true = "" if precision is None else f", and {precision:.1%} of its calls are measured sites"
-    return f"{found}{true} ({measured_on})"
+    if model.held_out is None or recall is None:
+        return None
+    sites = model.held_out.sites.sum()
+    found = f"that cut finds {rough_percent(recall)} of {sites:,.0f} held-out sites"
+    if precision is not None:
+        found += f", and {rough_percent(precision)} of its calls are measured sites"
+    return f"{found} ({measured_on})"
 
 
 def _structure(model: Model) -> dict[str, list[str]]:

@@ -1,18 +1,16 @@
 """Labelled windows, cleaned as i6mA-vote cleans them."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sixmascan.errors import InputError
-from sixmascan.formats.readers.cells import cut_into_cells
 from sixmascan.labels.sets import WindowFile, WindowPair
 from sixmascan.labels.window_files import read_labelled_records
 from sixmascan.packed import Letters, pack, scrambled
-from sixmascan.scanning.centring import FAULTS_IN_WORDS, Centred, Fault, centre, counted
-from sixmascan.terms import WIDTH, StrPath
+from sixmascan.scanning.centring import FAULTS_IN_WORDS, Centred, Fault, counted
+from sixmascan.terms import WIDTH
 
 WINDOW_RULE = f"each of {WIDTH} bases with A at the centre"
 
@@ -67,14 +65,6 @@ def keys(windows: Letters) -> NDArray[np.bytes_]:
     return np.ascontiguousarray(windows).view(f"S{WIDTH}").ravel()
 
 
-def among(windows: Letters, others: Letters) -> NDArray[np.bool_]:
-    """Which of the windows are also among the others?"""
-    known, asked = np.sort(keys(others)), keys(windows)
-    if not len(known):
-        return np.zeros(len(asked), bool)
-    return known.take(np.searchsorted(known, asked), mode="clip") == asked
-
-
 def redundant(windows: Letters, labels: NDArray[np.bool_]) -> dict[str, NDArray[np.bool_]]:
     """The windows that carry both labels, and all but the first copy of each of the others."""
     # Sorting whole windows is slow, so it is done only for those that share their hash.
@@ -110,21 +100,8 @@ def cleaned(source: str, centred: Centred, labels: Marks, reasons: dict[str, Mar
     return Labelled(source, centred.windows[kept], labels[kept], dropped, centred.changes(kept))
 
 
-def clean(source: str, sequences: Sequence[bytes], labels: Marks) -> Labelled:
-    centred = centre(cut_into_cells(b"".join(sequences), np.cumsum([0, *map(len, sequences)])))
-    return cleaned(source, centred, labels, left_out(centred, labels))
-
-
 def read_labelled(files: WindowPair | WindowFile) -> Labelled:
     records = read_labelled_records(files)
     source, centred, labels = records.source, records.centred, records.labels
     del records  # the names take as much memory as the windows
     return cleaned(source, centred, labels, left_out(centred, labels))
-
-
-def read_fasta_pair(positives: StrPath, negatives: StrPath) -> Labelled:
-    return read_labelled(WindowPair(positives, negatives))
-
-
-def read_table(path: StrPath) -> Labelled:
-    return read_labelled(WindowFile(path))
