@@ -28,7 +28,7 @@ requirements:
     - jinja2 >=3.1
     - joblib >=1.4
     - llvmlite >=0.48
-    - numpy >=1.26
+    - numpy >=2.0
     - pyarrow >=16
     - pysam >=0.22
     - python-isal >=1.6
@@ -38,7 +38,7 @@ requirements:
     - lightgbm >=4.6
     - py-xgboost >=3.0 cpu*
     - scikit-learn >=1.6
-    - scipy >=1.11
+    - scipy >=1.13
     - threadpoolctl >=3.1
 
 test:
