@@ -163,7 +163,7 @@
                 </section>
                 <assert_stderr>
                     <has_text_matching expression="sixmascan: error: .*chr9"/>
-                    <has_text text="'Skip regions and genes on sequences that the genome lacks'"/>
+                    <has_text text="'Regions by name'"/>
                     <not_has_text text="--"/>
                 </assert_stderr>
             </test>

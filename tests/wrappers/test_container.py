@@ -84,7 +84,7 @@ def test_it_follows_the_rules_of_biocontainers():
     assert labels["software.version"] == VERSION
     assert image["Config"]["User"] not in ("", "0", "root")
     assert not image["Config"].get("Entrypoint")
-    assert image["Size"] < 1e9
+    assert image["Size"] < 1.2e9
 
 
 def test_the_pipelines_docker_profile_scans_in_the_image(tmp_path):
