@@ -35,7 +35,7 @@ class _Size(NamedTuple):
 
 
 _USUAL = _Size(Effort(most_networks=3, steps_of_each=4000, steps_in_all=4000), 300, 120_000)
-_THOROUGH = _Size(Effort(most_networks=6, steps_of_each=20_000, steps_in_all=60_000), 1500, 700_000)
+_THOROUGH = _Size(Effort(most_networks=6, steps_of_each=20_000, steps_in_all=90_000), 1500, 700_000)
 
 
 def fit_ranked(data: TrainingData, settings: Settings, threads: int) -> FittedCascade:

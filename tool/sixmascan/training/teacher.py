@@ -20,7 +20,9 @@ _BATCH = 128  # windows of the species itself
 _RELATED_BATCH = 16  # and of each related one
 _EPOCHS = 32  # more, and a network begins to learn its sites by heart
 _FEWEST_STEPS = 300
-_RATE, _DECAY = 5e-3, 0.3
+_RATE = 5e-3
+# Weights shrink at each step. A long fit takes the same decay in all, or it would forget too much.
+_MOST_DECAY, _DECAY_IN_ALL = 0.3, 1200
 _DROPPED = 80  # of every 256 outputs of the last convolution
 # Bases are changed at random, so that no site is learnt by heart. Those from -4 to +9 say the most
 # about a site in every species, and are seldom changed.
@@ -63,13 +65,14 @@ def fit_teacher(
     steps = int(_EPOCHS * sites.weights.sum() / sites_a_batch)
     steps = min(max(steps, _FEWEST_STEPS), effort.steps_of_each)
     count = min(effort.steps_in_all // steps, effort.most_networks)
+    decay = min(_DECAY_IN_ALL / steps, _MOST_DECAY)
     done = [0] * count
 
     def fit(number: int) -> Network:
         rng = np.random.default_rng((seed, number))
         network = Network.untrained(1 + len(related), rng)
         batches = _batches(sites, negatives, related, sites_a_batch, rng)
-        optimiser = _AdamW(network.weights + network.biases)
+        optimiser = _AdamW(network.weights + network.biases, decay)
         for step, batch in enumerate(islice(batches, steps), 1):
             # The rate rises for a tenth of the steps, and then falls to 0.
             rate = _RATE * min(10 * step / steps, (1 - step / steps) / 0.9)
@@ -85,7 +88,8 @@ def fit_teacher(
 class _AdamW:
     """Loshchilov and Hutter's optimiser. It changes the arrays that it is given."""
 
-    def __init__(self, parameters: list[Floats]) -> None:
+    def __init__(self, parameters: list[Floats], decay: float) -> None:
+        self._decay = decay
         self._state = [(x, np.zeros_like(x), np.zeros_like(x)) for x in parameters]
 
     def step(self, gradients: list[Floats], rate: float) -> None:
@@ -93,7 +97,7 @@ class _AdamW:
             # The small terms keep both averages from numbers so tiny that they are slow.
             mean += 0.1 * (gradient - mean) + 1e-20
             square += 0.01 * (gradient * gradient - square) + 1e-14
-            value *= 1 - rate * _DECAY
+            value *= 1 - rate * self._decay
             value -= rate * mean / np.sqrt(square)
 
 
