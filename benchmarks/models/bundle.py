@@ -8,6 +8,7 @@ from sixmascan.model.store import VARIANT_ENCODINGS, VARIANT_LEARNERS
 
 ARABIDOPSIS_WINDOWS = "arabidopsis/windows.deepm6a.tsv.gz"
 ARABIDOPSIS_GENOME = "arabidopsis/chr5.fa.gz"
+DROSOPHILA_WINDOWS = "drosophila/windows.deepm6a.tsv.gz"
 RICE_WINDOWS, RICE_GENOME = "rice/windows.tsv.gz", "genomes/rice_1Mb.fa.gz"
 
 # A model credits each entry whose key occurs in its command.
@@ -19,8 +20,9 @@ CREDITS = {
     ARABIDOPSIS_WINDOWS: "Arabidopsis sites: Tan et al. 2020 (DeepM6A)",
     "methsmrt": "More Arabidopsis windows: Hasan et al. 2021, from MethSMRT (Ye et al. 2017)",
     ARABIDOPSIS_GENOME: "Arabidopsis genome: TAIR10 chromosome 5",
-    "drosophila/train": "Drosophila sites: Tan et al. 2020 (DeepM6A); genome: the first 7 Mb of "
-    "arm 2R (BDGP release 5)",
+    "arabidopsis/tune": "More Arabidopsis genome: chromosome 1 from 5 to 10 Mb",
+    DROSOPHILA_WINDOWS: "Drosophila sites: Tan et al. 2020 (DeepM6A)",
+    "drosophila/train": "Drosophila genome: the first 7 Mb of arm 2R (BDGP release 5)",
     "drosophila/windows.idna": "More Drosophila windows: Lv et al. 2020 (iDNA-MS)",
     "celegans/": "C. elegans sites: Lv et al. 2020 (iDNA-MS); genome: WormBase ce10, chromosomes I "
     "to IV",
@@ -74,7 +76,7 @@ MODELS = {
             **rosaceae("train"),
             windows=[ARABIDOPSIS_WINDOWS, RICE_WINDOWS],
             **measured("arabidopsis", "chr5"),
-            weights=[3, 9, 2, 2],  # chromosome 5's sites are among the windows, and count once
+            weights=[4, 10, 2, 2],  # chromosome 5's sites are among the windows, and count once
             background=[ARABIDOPSIS_GENOME, RICE_GENOME],
             trees=700,
         ),
@@ -85,8 +87,8 @@ MODELS = {
         for_scanning(
             "Arabidopsis thaliana",
             windows=ARABIDOPSIS_WINDOWS,
-            **measured("arabidopsis", "chr5"),
-            related="arabidopsis/windows.methsmrt.tsv.gz",
+            **measured("arabidopsis", "chr5", "tune"),
+            related=["arabidopsis/windows.methsmrt.tsv.gz", DROSOPHILA_WINDOWS],
         ),
     ),
     "rice": Bundled(
@@ -101,7 +103,7 @@ MODELS = {
         "for the fruit fly, Drosophila melanogaster",
         for_scanning(
             "Drosophila melanogaster",
-            windows="drosophila/windows.deepm6a.tsv.gz",
+            windows=DROSOPHILA_WINDOWS,
             **measured("drosophila", "train"),
             related="drosophila/windows.idna_ms.tsv.gz",
         ),

@@ -13,7 +13,17 @@ FOLDER = os.path.join(os.path.dirname(__file__), "bundled")
 
 VARIANT_ENCODINGS = ("onehot+eiip", "onehot+ncp", "onehot+enac", "onehot+eiip+ncp")
 VARIANT_LEARNERS = ("svm", "lightgbm", "logistic")
-SPECIES_MODELS = ("plant", "arabidopsis", "rice", "rosaceae", "drosophila")
+SPECIES_MODELS = (
+    "plant",
+    "arabidopsis",
+    "rice",
+    "rosaceae",
+    "drosophila",
+    "celegans",
+    "yeast",
+    "human",
+    "tetrahymena",
+)
 PUBLISHED_MODELS = ("stackingcv", "i6ma-vote")
 MAIN_MODELS = (*SPECIES_MODELS, *PUBLISHED_MODELS)
 VARIANTS = tuple(f"stackingcv-{x}-{y}" for x in VARIANT_ENCODINGS for y in VARIANT_LEARNERS)
