@@ -18,7 +18,7 @@ from sixmascan.evaluation.intervals import wilson
 
 # Keywords of `sixmascan.train`, the same for all nine. `related` says whether the other eight
 # species' training halves are given too.
-SETTINGS: dict[str, Any] = {"related": True, "seed": 0}
+SETTINGS: dict[str, Any] = {"related": True, "distil": True, "hold_out": False}
 
 _SPLIT_SHARE = 0.25  # of a training half, to test on with --split
 
