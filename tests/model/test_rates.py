@@ -27,3 +27,11 @@ def test_a_cut_with_few_held_out_calls_gets_the_precision_of_the_best_hundred():
     assert held_out.expected(101) == (0.75, 0.3, "a test")
     assert held_out.expected(300) == (0.05, 0.3, "a test")
     assert held_out.expected(301) == (0, 0.3, "a test")
+
+
+@pytest.mark.parametrize("sites", [2, 9, 58, 500])
+def test_a_perfect_model_has_a_precision_of_one_however_few_its_held_out_sites(sites):
+    scores = np.arange(1000 + sites, dtype=np.int32)
+    is_site = (scores >= 1000).astype(float)
+    held_out = HeldOut("a test", scores, is_site, 1 - is_site)
+    assert {held_out.expected(cut).precision for cut in range(1000, 1001 + sites)} == {1}

@@ -13,8 +13,8 @@ from sixmascan.model.checks import check_array, check_range, require
 from sixmascan.terms import SCALE
 
 SMALLEST_PRINTED_RATE = 1e-7
-# A precision from fewer calls than this would be mostly chance.
-FEWEST_CALLS_FOR_PRECISION = 100
+# A precision would be mostly chance, unless its calls are this many or hold this many sites.
+_ENOUGH_CALLS, _ENOUGH_SITES = 100, 20
 
 
 def _check_scores(scores: NDArray[np.int32], what: str) -> None:
@@ -117,13 +117,14 @@ class HeldOut:
             require(counts.sum() > 0, "held-out counts are missing")
 
     def expected(self, cut: int) -> Expected:
-        """Where the cut leaves few held-out calls, the precision is that of the best hundred."""
+        """Where the cut leaves too few held-out calls, the precision is that of a looser one."""
         step = int(np.searchsorted(self.scores, cut))
         found = _as_high(self.sites)
         recall = float(found[step] / found[0]) if step < len(found) else 0.0
         if self.others is None:
             return Expected(recall, None, self.measured_on)
         calls = found + _as_high(self.others)
-        last_with_enough = max(int((calls >= FEWEST_CALLS_FOR_PRECISION).sum()) - 1, 0)
-        step = min(step, last_with_enough)
+        # Loosening the cut until it held nearly every site would mostly add other adenines.
+        is_enough = (calls >= _ENOUGH_CALLS) | (found >= min(_ENOUGH_SITES, found[0] / 2))
+        step = min(step, int(is_enough.sum()) - 1)
         return Expected(recall, float(found[step] / calls[step]), self.measured_on)
