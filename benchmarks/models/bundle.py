@@ -7,6 +7,7 @@ from benchmarks.models.data import Keywords, listed, measured, rosaceae
 from sixmascan.model.store import VARIANT_ENCODINGS, VARIANT_LEARNERS
 
 ARABIDOPSIS_WINDOWS = "arabidopsis/windows.deepm6a.tsv.gz"
+METHSMRT_WINDOWS = "arabidopsis/windows.methsmrt.tsv.gz"
 ARABIDOPSIS_GENOME = "arabidopsis/chr5.fa.gz"
 DROSOPHILA_WINDOWS = "drosophila/windows.deepm6a.tsv.gz"
 RICE_WINDOWS, RICE_GENOME = "rice/windows.tsv.gz", "genomes/rice_1Mb.fa.gz"
@@ -18,7 +19,7 @@ CREDITS = {
     RICE_WINDOWS: "Rice windows: Lv et al. 2019, from the calls of Zhou et al. 2018",
     RICE_GENOME: "Rice genome: 1 Mb of Nipponbare chromosome 2 (MSU7)",
     ARABIDOPSIS_WINDOWS: "Arabidopsis sites: Tan et al. 2020 (DeepM6A)",
-    "methsmrt": "More Arabidopsis windows: Hasan et al. 2021, from MethSMRT (Ye et al. 2017)",
+    METHSMRT_WINDOWS: "More Arabidopsis windows: Hasan et al. 2021, from MethSMRT (Ye et al. 2017)",
     ARABIDOPSIS_GENOME: "Arabidopsis genome: TAIR10 chromosome 5",
     "arabidopsis/tune": "More Arabidopsis genome: chromosome 1 from 5 to 10 Mb",
     DROSOPHILA_WINDOWS: "Drosophila sites: Tan et al. 2020 (DeepM6A)",
@@ -88,7 +89,7 @@ MODELS = {
             "Arabidopsis thaliana",
             windows=ARABIDOPSIS_WINDOWS,
             **measured("arabidopsis", "chr5", "tune"),
-            related=["arabidopsis/windows.methsmrt.tsv.gz", DROSOPHILA_WINDOWS],
+            related=[METHSMRT_WINDOWS, DROSOPHILA_WINDOWS],
         ),
     ),
     "rice": Bundled(
@@ -110,7 +111,11 @@ MODELS = {
     ),
     "celegans": Bundled(
         "for the nematode Caenorhabditis elegans",
-        for_scanning("Caenorhabditis elegans", **measured("celegans", "train", "tune")),
+        for_scanning(
+            "Caenorhabditis elegans",
+            **measured("celegans", "train", "tune"),
+            related=[ARABIDOPSIS_WINDOWS, DROSOPHILA_WINDOWS],
+        ),
     ),
     "yeast": Bundled(
         "for baker's yeast, Saccharomyces cerevisiae",
@@ -123,7 +128,10 @@ MODELS = {
     "human": Bundled(
         "for human DNA",
         for_scanning(
-            "Homo sapiens", windows="human/windows.tsv.gz", background="human/train.fa.gz"
+            "Homo sapiens",
+            windows="human/windows.tsv.gz",
+            background="human/train.fa.gz",
+            related=[ARABIDOPSIS_WINDOWS, METHSMRT_WINDOWS, DROSOPHILA_WINDOWS],
         ),
     ),
     "tetrahymena": Bundled(
