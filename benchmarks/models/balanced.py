@@ -41,7 +41,7 @@ def report(name: str, training: Windows, test: Windows, distil: bool, threads: i
     with TemporaryDirectory() as folder:
         table = Path(folder, "training.tsv")
         table.write_text("".join(f"{window}\t{label:d}\n" for window, label in training))
-        model = sixmascan.train(windows=table, distil=distil, threads=threads).model
+        model = sixmascan.train(windows=table, distil=distil, hold_out=False, threads=threads).model
     test = [(window, label) for window, label in test if "N" not in window]
     windows, labels = map(np.array, zip(*test, strict=True))
     scores = sixmascan.score_windows(windows.tolist(), model)

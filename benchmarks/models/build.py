@@ -20,8 +20,8 @@ from sixmascan.model.store import model_path
 from sixmascan.packed import Letters, pack, unpack
 from sixmascan.scanning.genome import GenomeChunks
 from sixmascan.scanning.scoring import SiteFinder
+from sixmascan.training.fitted_cascade import FittedCascade
 from sixmascan.training.fitting import Trained
-from sixmascan.training.stages import FittedCascade
 
 TOLERANCE = 1e-5
 

@@ -18,7 +18,7 @@ from sixmascan.evaluation.intervals import wilson
 
 # Keywords of `sixmascan.train`, the same for all nine. `related` says whether the other eight
 # species' training halves are given too.
-SETTINGS: dict[str, Any] = {"related": True, "distil": True, "hold_out": False}
+SETTINGS: dict[str, Any] = {"related": False, "hold_out": False}
 
 _SPLIT_SHARE = 0.25  # of a training half, to test on with --split
 
@@ -129,7 +129,7 @@ def main() -> None:
     add("data", type=Path, help="the data folder, as docs/models.md lays it out")
     add("--sets", nargs="+", choices=SETS, default=list(SETS), help="default: all nine")
     add("--split", action="store_true", help="test on a random quarter of each training half")
-    add("--settings", type=json.loads, default={}, help='with --split: such as {"related": false}')
+    add("--settings", type=json.loads, default={}, help='with --split: such as {"related": true}')
     add("--threads", type=int, default=1)
     args = parser.parse_args()
     if args.settings and not args.split:

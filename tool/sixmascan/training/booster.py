@@ -1,7 +1,6 @@
 """LightGBM on a window's bases: fitting trees, and turning them into a `Forest`."""
 
 import math
-from collections.abc import Callable, Sequence
 from typing import Any
 
 import lightgbm
@@ -11,6 +10,7 @@ from numpy.typing import NDArray
 from sixmascan.model.encodings import base_codes, question_about
 from sixmascan.model.forest import Forest
 from sixmascan.packed import Packed, unpack
+from sixmascan.progress import advance
 from sixmascan.terms import BASES, WIDTH
 from sixmascan.training import trees
 from sixmascan.training.trees import Node, Split
@@ -46,15 +46,28 @@ def fit_booster(
     weights: NDArray[Any] | None,
     count: int,
     depth: int,
-    callbacks: Sequence[Callable[[Any], None]] = (),
+    task: str | None = None,
+    start: NDArray[Any] | None = None,
     **settings: Any,
 ) -> Booster:
-    """Up to `count` trees. `settings` are LightGBM's own."""
+    """Up to `count` trees, which add to the margins in `start`. `settings` are LightGBM's own.
+
+    With the name of a task, its progress is shown.
+    """
+
+    def show(state: Any) -> None:
+        if task:
+            advance(task, state.iteration + 1, count, "trees")
+
     settings = {**_SETTINGS, "max_depth": depth, "num_leaves": 2**depth, **settings}
     rows = lightgbm.Dataset(
-        features(windows), targets, weight=weights, categorical_feature=list(range(WIDTH))
+        features(windows),
+        targets,
+        weight=weights,
+        init_score=start,
+        categorical_feature=list(range(WIDTH)),
     )
-    return lightgbm.train(settings, rows, count, callbacks=list(callbacks))
+    return lightgbm.train(settings, rows, count, callbacks=[show])
 
 
 def refit_leaves(

@@ -20,9 +20,9 @@ from sixmascan.model.base import Model
 from sixmascan.model.sketch import Sketch
 from sixmascan.packed import Letters, pack, unpack
 from sixmascan.training.calibration import calibrated
+from sixmascan.training.fitted_cascade import FittedCascade
 from sixmascan.training.ranked import fit_ranked
 from sixmascan.training.settings import DEFAULT_ENCODINGS, Settings
-from sixmascan.training.stages import FittedCascade
 
 if TYPE_CHECKING:
     from sixmascan.training.stacking import Fitted

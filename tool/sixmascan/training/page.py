@@ -9,9 +9,9 @@ from sixmascan.model.encodings import columns_of, encode
 from sixmascan.packed import Letters, pack, unpack
 from sixmascan.report.logos import Shap, count_bases
 from sixmascan.terms import WIDTH
+from sixmascan.training.fitted_cascade import FittedCascade
 from sixmascan.training.fitting import Trained
 from sixmascan.training.stacking import Fitted
-from sixmascan.training.stages import FittedCascade
 
 _LOGO_WINDOWS = 200_000  # from each genome
 _SHAP_WINDOWS = 300  # of each label

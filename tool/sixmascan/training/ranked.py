@@ -13,10 +13,12 @@ from sixmascan.labels.examples import Examples
 from sixmascan.labels.training_data import TrainingData
 from sixmascan.model.cascade import Cascade, Stage
 from sixmascan.packed import Packed, pack, unpack
+from sixmascan.training.balanced import fit_balanced
 from sixmascan.training.booster import fit_booster, to_forest
+from sixmascan.training.fitted_cascade import FittedCascade
 from sixmascan.training.scale import SIGMOID
 from sixmascan.training.settings import Settings
-from sixmascan.training.stages import FittedCascade, StagePlan, fit_stages
+from sixmascan.training.stages import StagePlan, fit_stages
 from sixmascan.training.teacher import Effort, fit_teacher
 
 # Genomes' adenines outweigh the sites by this much, which spends the fit on the top of the ranking.
@@ -45,32 +47,27 @@ def fit_ranked(data: TrainingData, settings: Settings, threads: int) -> FittedCa
     site_weights = data.labelled.weights[data.labelled.labels]
     labelled = data.labelled.scaled(site_weights.sum() / (site_weights @ site_weights))
     worth = labelled.weights[labelled.labels].sum()
-    sites = pack(labelled.drawn(True, _DRAWN_WINDOWS, rng))
-
-    genomes = [x.windows for x in data.genome_negatives]
-    if genomes:
-        examples = Examples.joined([labelled, *_hard_negatives(sites, genomes, worth, rng, seed)])
-        ordinary = np.hstack(genomes)
-    else:
-        examples, ordinary = labelled, pack(labelled.windows[~labelled.labels])
-    teacher = fit_teacher(examples, data.related, size.effort, seed, threads)
-
     # A few sites have little to teach, and need no long lesson.
     lesson = min(size.lesson, round(worth * size.lesson / 1500))
-    plans = _plans(settings.trees or size.trees, lesson, for_genomes=bool(genomes))
-    return fit_stages(teacher, plans, sites, ordinary, seed, threads)
+    trees = settings.trees or size.trees
+
+    genomes = [x.windows for x in data.genome_negatives]
+    if not genomes:
+        teacher = fit_teacher(labelled, data.related, size.effort, seed, threads)
+        return fit_balanced(teacher, labelled, trees, lesson, seed, threads)
+    sites = pack(labelled.drawn(True, _DRAWN_WINDOWS, rng))
+    examples = Examples.joined([labelled, *_hard_negatives(sites, genomes, worth, rng, seed)])
+    teacher = fit_teacher(examples, data.related, size.effort, seed, threads)
+    return fit_stages(teacher, _plans(trees, lesson), sites, np.hstack(genomes), seed, threads)
 
 
-def _plans(trees: int, lesson: int, for_genomes: bool) -> list[StagePlan]:
+def _plans(trees: int, lesson: int) -> list[StagePlan]:
     """Each stage takes about as long in a scan, since it has more trees and fewer sites."""
 
     def gate(share: float, count: int, depth: int, part_of_lesson: float) -> StagePlan:
         windows = round(part_of_lesson * lesson)
-        return StagePlan(share, min(count, trees), depth, windows, refit=for_genomes)
+        return StagePlan(share, min(count, trees), depth, windows, refit=True)
 
-    if not for_genomes:
-        # Balanced windows are decided around a margin of 0, so all near it get the last stage.
-        return [gate(1, 28, 5, 0.3), StagePlan(0.5, trees, 6, lesson)]
     gates = [gate(1, 28, 4, 0.25), gate(0.17, max(trees // 10, 100), 5, 0.4)]
     if trees <= _MOST_TREES_FOR_SPEED:
         return [*gates, StagePlan(0.022, trees, 5, lesson)]
