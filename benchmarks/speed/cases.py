@@ -121,10 +121,7 @@ def evaluate(given: Setting) -> Cases:
     positives, negatives = inputs.rosaceae("test")
     timed = bench.command("evaluate", "--positives", positives, "--negatives", negatives)
     yield Case("`evaluate`, Rosaceae's 14,598 test windows", timed)
-    large, small = inputs.genome(LARGE), inputs.genome(SMALL)
-    write_list(large, sites)
-    timed = bench.command("evaluate", "--genome", large, "--sites", sites)
-    yield Case("`evaluate`, a list of sites in 300 Mb", timed)
+    small = inputs.genome(SMALL)
     write_pileup(small, sites)
     timed = bench.command("evaluate", "--genome", small, "--sites", sites)
     parts = bench.process("awk", "{n += $11} END {print n}", sites), bench.scan(small, "--all")
@@ -164,6 +161,21 @@ def train_genome(given: Setting) -> Cases:
     yield Case("`train`, the genome of E. coli and its 33,700 sites", timed)
 
 
+def memory(given: Setting) -> Cases:
+    """The sites are random, so only the memory says much about a real `train`."""
+    bench = replace(given.bench, repeats=1)
+    sites, model = bench.folder / "measured.bed", bench.folder / "new.model"
+    for size in (SMALL, LARGE, HUGE):
+        genome = given.inputs.genome(size)
+        write_list(genome, sites)
+        labels, what = (
+            ("--genome", genome, "--sites", sites),
+            f"a list of sites in {size // MB:,} Mb",
+        )
+        yield Case(f"`evaluate`, {what}", bench.command("evaluate", *labels))
+        yield Case(f"`train`, {what}", bench.command("train", *labels, "-o", model, output=model))
+
+
 def annotations(given: Setting) -> Cases:
     """As many genes as wheat has, beside so short a genome that the time is the annotation's."""
     folder = given.bench.folder
@@ -201,4 +213,4 @@ def _by_name(*groups: Callable[[Setting], Cases]) -> dict[str, Callable[[Setting
 USUAL = _by_name(
     headline, models, threads, genomes, outputs, regions, classify, evaluate, train, python
 )
-ON_REQUEST = _by_name(train_genome, annotations, longest)
+ON_REQUEST = _by_name(train_genome, memory, annotations, longest)

@@ -157,6 +157,16 @@ def test_the_stated_yield_is_that_of_the_held_out_stretches(keywords_for, short_
     assert result.figures["auc"] < 0.7
 
 
+def test_a_genome_of_nothing_but_copies_gives_a_model_with_no_figures(tmp_path, short_lessons):
+    copies = {f"copy{i}": RECORDS["two"][:1500] for i in range(101)}
+    sites = random.Random(0).sample([site[:3] for site in naive_sites(copies)], 300)
+    genome, listed = saved(tmp_path, "g.fa", fasta(copies)), saved(tmp_path, "s.bed", bed(sites))
+    result = train(genome=genome, sites=listed, trees=8)
+    assert result.figures is None
+    assert result.model.expected(result.model.cut).recall is None
+    assert any("no held-out figures" in note for note in result.model.about["data"])
+
+
 @given(st.integers(0, 99), st.integers(20_000, 10**7))
 def test_every_part_gets_sites_and_windows_of_two_parts_never_meet(seed, size):
     rng = np.random.default_rng(seed)

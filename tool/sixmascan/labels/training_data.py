@@ -29,6 +29,10 @@ MIN_WINDOWS = 4 * FOLDS  # of each label
 
 _NEGATIVES = 3_000_000  # that are drawn from all the genomes together
 _MOST_HELD_OUT_WINDOWS = 2000  # of each label: enough to measure a share within 0.01
+_NO_FAIR_TEST = (
+    "nearly every window has a copy in a held-out stretch, so no test would be fair, and the model "
+    "has no held-out figures"
+)
 
 
 @dataclass(frozen=True)
@@ -89,16 +93,19 @@ def gather(
         del drawn, labelled
         if wishes.hold_out and not site_files and not wishes.as_published:
             data = _hold_out_windows(data, ", ".join(x.source for x in sources), wishes)
-        fitted_before = len(data.labelled)
-        data = _without(data, _forbidden(data, genomes.distinct, threads))
-        if len(data.labelled) < fitted_before:
-            dropped["that also occur in a held-out stretch"] = fitted_before - len(data.labelled)
+        apart = _without(data, _forbidden(data, genomes.distinct, threads))
+
+    is_all_copies = min(_label_counts(apart)) < MIN_WINDOWS <= min(_label_counts(data))
+    if not is_all_copies and len(apart.labelled) < len(data.labelled):
+        dropped["that also occur in a held-out stretch"] = len(data.labelled) - len(apart.labelled)
+    data = replace(data, held_out=None) if is_all_copies else apart
 
     _require_enough(data, sources, dropped)
     notes = [
         *(x.describe() for x in given.values()),
         *(_describe(x) for x in genomes.distinct),
         *([f"dropped on pooling: {counted(dropped)}"] if dropped else []),
+        *([_NO_FAIR_TEST] if is_all_copies else []),
         *(f"related species, {x.describe()}" for x in others),
     ]
     for note in notes:
@@ -244,11 +251,15 @@ def _without(data: TrainingData, forbidden: WindowSet) -> TrainingData:
     )
 
 
+def _label_counts(data: TrainingData) -> tuple[int, int]:
+    positives = int(data.labelled.labels.sum())
+    return positives, len(data.labelled) - positives + sum(x.size for x in data.genome_negatives)
+
+
 def _require_enough(
     data: TrainingData, sources: list[Labelled | TrainingGenome], dropped: dict[str, int]
 ) -> None:
-    positives = int(data.labelled.labels.sum())
-    negatives = len(data.labelled) - positives + sum(x.size for x in data.genome_negatives)
+    positives, negatives = _label_counts(data)
     if min(positives, negatives) < MIN_WINDOWS:
         by_file = (Counter(x.dropped) for x in sources if isinstance(x, Labelled))
         dropped = sum(by_file, Counter(dropped))

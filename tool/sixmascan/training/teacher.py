@@ -19,6 +19,7 @@ from sixmascan.training.network import CONVOLUTIONS, DROPOUT_SIZE, Floats, Mask,
 _BATCH = 128  # windows of the species itself
 _RELATED_BATCH = 16  # and of each related one
 _EPOCHS = 32  # more, and a network begins to learn its sites by heart
+_EPOCHS_FOR_FULL_CAUTION = 24  # a large balanced set gets fewer, and so needs less noise and decay
 _FEWEST_STEPS = 300
 _RATE = 5e-3
 # Weights shrink at each step. A long fit takes the same decay in all, or it would forget too much.
@@ -61,17 +62,20 @@ def fit_teacher(
     """Each set of related sites gets an output of its own, so that the layers below are shared."""
     sites, negatives = examples.take(examples.labels), examples.take(~examples.labels)
     odds = negatives.weights.sum() / sites.weights.sum()
-    sites_a_batch = _BATCH // 4 if odds > 2 else _BATCH // 2
+    is_balanced = odds <= 2
+    sites_a_batch = _BATCH // 2 if is_balanced else _BATCH // 4
     steps = int(_EPOCHS * sites.weights.sum() / sites_a_batch)
     steps = min(max(steps, _FEWEST_STEPS), effort.steps_of_each)
     count = min(effort.steps_in_all // steps, effort.most_networks)
-    decay = min(_DECAY_IN_ALL / steps, _MOST_DECAY)
+    epochs = steps * sites_a_batch / sites.weights.sum()
+    caution = min(epochs / _EPOCHS_FOR_FULL_CAUTION, 1) if is_balanced else 1
+    decay = min(_DECAY_IN_ALL / steps, _MOST_DECAY * caution)
     done = [0] * count
 
     def fit(number: int) -> Network:
         rng = np.random.default_rng((seed, number))
         network = Network.untrained(1 + len(related), rng)
-        batches = _batches(sites, negatives, related, sites_a_batch, rng)
+        batches = _batches(sites, negatives, related, sites_a_batch, _NOISE * caution, rng)
         optimiser = _AdamW(network.weights + network.biases, decay)
         for step, batch in enumerate(islice(batches, steps), 1):
             # The rate rises for a tenth of the steps, and then falls to 0.
@@ -106,6 +110,7 @@ def _batches(
     negatives: Examples,
     related: Sequence[Letters],
     sites_a_batch: int,
+    noise: NDArray[np.float64],
     rng: np.random.Generator,
 ) -> Iterator[tuple[Letters, Floats, Floats, Mask]]:
     """The arguments of `Network.gradients`, without end.
@@ -129,9 +134,9 @@ def _batches(
         negative_importance = np.outer(negatives.weights[chosen] * scale, counts / counts[0])
         importance = np.vstack([site_importance, negative_importance]).astype(np.float32)
         dropout = rng.integers(256, size=(len(labels), DROPOUT_SIZE), dtype=np.uint8) >= _DROPPED
-        yield _with_noise(np.concatenate(windows), rng), labels, importance, dropout
+        yield _with_noise(np.concatenate(windows), noise, rng), labels, importance, dropout
 
 
-def _with_noise(windows: Letters, rng: np.random.Generator) -> NDArray[np.uint8]:
-    changed = rng.random(windows.shape) < _NOISE
+def _with_noise(windows: Letters, noise: NDArray[np.float64], rng: np.random.Generator) -> Letters:
+    changed = rng.random(windows.shape) < noise
     return np.where(changed, rng.choice(_LETTERS, windows.shape), windows)
