@@ -51,6 +51,8 @@ def headline(given: Setting) -> Cases:
             scans.append(("`--all` to a BED file", ("--all",), "sites.bed"))
         for name, options, to in scans:
             bench, beside = replace(given.bench, cpu=cpu), None
+            # Untimed, since a virtual machine is slow to fill its file cache for the first time.
+            replace(bench, repeats=1).scan(genome, *options, to=to)
             if given.other_release:
                 other = replace(bench, program=given.other_release).scan(genome, *options, to=to)
                 beside = "the other release", other.seconds

@@ -37,11 +37,15 @@ class _Size(NamedTuple):
 
 
 _USUAL = _Size(Effort(most_networks=3, steps_of_each=4000, steps_in_all=4000), 300, 120_000)
+# With no genome, the trees learn from the labels too, and gain nothing from a longer-taught network.
+_USUAL_BALANCED = _USUAL._replace(effort=_USUAL.effort._replace(steps_of_each=2500))
 _THOROUGH = _Size(Effort(most_networks=6, steps_of_each=20_000, steps_in_all=90_000), 1500, 700_000)
 
 
 def fit_ranked(data: TrainingData, settings: Settings, threads: int) -> FittedCascade:
-    seed, size = settings.seed, _THOROUGH if settings.distil else _USUAL
+    seed, genomes = settings.seed, [x.windows for x in data.genome_negatives]
+    usual = _USUAL if genomes else _USUAL_BALANCED
+    size = _THOROUGH if settings.distil else usual
     rng = np.random.default_rng(seed)
     # Scaled so that the sites' weights add up to what so many uneven windows are worth.
     site_weights = data.labelled.weights[data.labelled.labels]
@@ -51,7 +55,6 @@ def fit_ranked(data: TrainingData, settings: Settings, threads: int) -> FittedCa
     lesson = min(size.lesson, round(worth * size.lesson / 1500))
     trees = settings.trees or size.trees
 
-    genomes = [x.windows for x in data.genome_negatives]
     if not genomes:
         teacher = fit_teacher(labelled, data.related, size.effort, seed, threads)
         return fit_balanced(teacher, labelled, trees, lesson, seed, threads)

@@ -80,7 +80,8 @@ def fit_teacher(
         for step, batch in enumerate(islice(batches, steps), 1):
             # The rate rises for a tenth of the steps, and then falls to 0.
             rate = _RATE * min(10 * step / steps, (1 - step / steps) / 0.9)
-            optimiser.step(network.gradients(*batch), rate)
+            gradients = network.gradients(*batch)
+            optimiser.step(gradients, rate)
             done[number] = step
             advance("fitting networks", sum(done), steps * count, "steps")
         network.weights[CONVOLUTIONS] *= 1 - _DROPPED / 256  # from now on, none is dropped
