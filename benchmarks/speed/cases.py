@@ -51,7 +51,7 @@ def headline(given: Setting) -> Cases:
             scans.append(("`--all` to a BED file", ("--all",), "sites.bed"))
         for name, options, to in scans:
             bench, beside = replace(given.bench, cpu=cpu), None
-            # Untimed, since a virtual machine is slow to fill its file cache for the first time.
+            # Untimed, so that neither release is the first to read the genome.
             replace(bench, repeats=1).scan(genome, *options, to=to)
             if given.other_release:
                 other = replace(bench, program=given.other_release).scan(genome, *options, to=to)
@@ -213,6 +213,7 @@ def _by_name(*groups: Callable[[Setting], Cases]) -> dict[str, Callable[[Setting
 
 
 USUAL = _by_name(
-    headline, models, threads, genomes, outputs, regions, classify, evaluate, train, python
+    *(headline, models, threads, genomes, outputs, regions),
+    *(classify, evaluate, train, train_genome, python, annotations),
 )
-ON_REQUEST = _by_name(train_genome, memory, annotations, longest)
+ON_REQUEST = _by_name(memory, longest)

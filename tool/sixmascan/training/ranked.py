@@ -37,7 +37,7 @@ class _Size(NamedTuple):
 
 
 _USUAL = _Size(Effort(most_networks=3, steps_of_each=4000, steps_in_all=4000), 300, 120_000)
-# With no genome, the trees learn from the labels too, and gain nothing from a longer-taught network.
+# With no genome, the trees learn from the labels too, and a longer fit adds nothing to them.
 _USUAL_BALANCED = _USUAL._replace(effort=_USUAL.effort._replace(steps_of_each=2500))
 _THOROUGH = _Size(Effort(most_networks=6, steps_of_each=20_000, steps_in_all=90_000), 1500, 700_000)
 
