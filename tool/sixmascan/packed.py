@@ -70,14 +70,22 @@ class WindowSet:
         self._occupied = np.zeros(1 << (8 * len(self._sorted)).bit_length(), bool)
         self._occupied[self._slots(self._sorted)] = True
 
+    def __len__(self) -> int:
+        return len(self._sorted)
+
     def _slots(self, prints: NDArray[np.uint64]) -> NDArray[np.int64]:
         return prints.view(np.int64) & len(self._occupied) - 1
 
     def holds(self, windows: Packed) -> NDArray[np.bool_]:
-        found = np.zeros(windows.shape[1], bool)
+        return self.numbers(windows) >= 0
+
+    def numbers(self, windows: Packed) -> NDArray[np.int32]:
+        """Each window's own number in the set, below the set's length; or -1 if it is not there."""
+        found = np.full(windows.shape[1], -1, np.int32)
         for first in range(0, len(found), _LOOKED_UP_AT_ONCE):
             prints = fingerprints(windows[:, first : first + _LOOKED_UP_AT_ONCE])
             maybe = np.flatnonzero(self._occupied[self._slots(prints)])
-            nearest = self._sorted.take(np.searchsorted(self._sorted, prints[maybe]), mode="clip")
-            found[first + maybe] = nearest == prints[maybe]
+            nearest = np.searchsorted(self._sorted, prints[maybe])
+            is_there = self._sorted.take(nearest, mode="clip") == prints[maybe]
+            found[first + maybe] = np.where(is_there, nearest, -1)
         return found

@@ -20,7 +20,7 @@ from sixmascan.packed import Packed, WindowSet, scrambled
 from sixmascan.results import Sites
 from sixmascan.scanning.genome import GenomeChunks
 from sixmascan.scanning.scoring import SiteFinder
-from sixmascan.scanning.sinks.sample import Chooser, Sample, SampleSink
+from sixmascan.scanning.sinks.sample import Sample, SampleSink
 from sixmascan.scanning.stream import run_stream
 from sixmascan.terms import FLANK, StrPath
 
@@ -127,24 +127,33 @@ class TrainingGenome:
                 is_negative & ~fitted & (chance >= 1 - background_share),
             ]
 
-        *samples, rest = self._sample(choose, 5, threads)
+        sink = SampleSink(choose, 5)
+        run_stream(GenomeChunks(self.path), SiteFinder(), [sink], threads)
+        *samples, rest = sink.samples
         sites, others, held_sites, held_others = map(Sample.joined, samples)
         return Drawn(sites, others, rest, held_sites, held_others, site_share, held_share)
 
-    def touching_held_out(self, windows: WindowSet, threads: int) -> Packed:
+    def touching_held_out(self, windows: Packed, threads: int) -> Packed:
         """Those of the windows that occur, on either strand, in or across a held-out stretch."""
-        hold_out = self.hold_out
-        assert hold_out is not None
-
-        def choose(sites: Sites) -> tuple[NDArray[np.int8], list[NDArray[np.bool_]]]:
-            places = self.starts[sites.pieces.record[sites.piece]] + sites.start
-            found = hold_out.touches_held_out(places)
-            found[found] = windows.holds(sites.bits.compress(found, axis=1))
-            return np.zeros(len(sites), np.int8), [found]
-
-        return Sample.joined(self._sample(choose, 1, threads)[0]).windows
-
-    def _sample(self, choose: Chooser, samples: int, threads: int) -> list[list[Sample]]:
-        sink = SampleSink(choose, samples)
+        assert self.hold_out is not None
+        wanted = WindowSet(windows)
+        sink = _HeldOutCopies(wanted, self.starts, self.hold_out)
         run_stream(GenomeChunks(self.path), SiteFinder(), [sink], threads)
-        return sink.samples
+        return windows[:, sink.is_found[wanted.numbers(windows)]]
+
+
+class _HeldOutCopies:
+    """It keeps a mark for each wanted window, since a repeat may occur any number of times."""
+
+    def __init__(self, wanted: WindowSet, starts: Integers, hold_out: HoldOut) -> None:
+        self._wanted, self._starts, self._hold_out = wanted, starts, hold_out
+        self.is_found = np.zeros(len(wanted), bool)
+
+    def prepare(self, sites: Sites) -> NDArray[np.int32]:
+        places = self._starts[sites.pieces.record[sites.piece]] + sites.start
+        held = sites.bits.compress(self._hold_out.touches_held_out(places), axis=1)
+        numbers = self._wanted.numbers(held)
+        return numbers[numbers >= 0]
+
+    def add(self, numbers: NDArray[np.int32]) -> None:
+        self.is_found[numbers] = True

@@ -232,9 +232,7 @@ def _forbidden(data: TrainingData, genomes: list[TrainingGenome], threads: int) 
     if data.held_out is None or not data.held_out.in_genome:
         return WindowSet(data.held_out.windows if data.held_out else NO_WINDOWS)
     letters = [data.labelled.windows, *data.related]
-    fitted = WindowSet(
-        np.hstack([*map(pack, letters), *(x.windows for x in data.genome_negatives)])
-    )
+    fitted = np.hstack([*map(pack, letters), *(x.windows for x in data.genome_negatives)])
     return WindowSet(
         np.hstack([x.touching_held_out(fitted, threads) for x in genomes if x.hold_out])
     )
