@@ -99,6 +99,7 @@ def test_the_pipelines_docker_profile_scans_in_the_image(tmp_path):
     nextflow(
         *(tmp_path, "run", PIPELINE, "-profile", "test,docker", "-c", "site.config"),
         programs=tmp_path / "bin",
+        release="oldest",  # given -c, the preview of the strict parser in 25.04 finds no profile
     )
     assert sum(IMAGE in path.read_text() for path in tmp_path.glob("work/*/*/.command.run")) == 2
     rows = gzip.decompress((tmp_path / "results/samples/whole.bed.gz").read_bytes())

@@ -123,7 +123,7 @@ def test_a_model_trained_in_galaxy_scans_as_the_command_does_whatever_the_names(
         *("scan", genome, "--model", model, "--all", "--format", "tsv"),
         *("--bed", regions, "--region", f"{sequence}:1-5000"),
     )
-    assert sequence.encode() in expected
+    assert sequence.replace('"', '""').encode() in expected  # as TSV quotes it
     assert gzip.decompress(history.read(outputs["sites"])) == expected
     # The next scan's form offers the model alone, and not the newer sites or the BED file.
     assert history.offered_models() == ([trained["id"]], [trained["id"]])
