@@ -51,8 +51,6 @@ def headline(given: Setting) -> Cases:
             scans.append(("`--all` to a BED file", ("--all",), "sites.bed"))
         for name, options, to in scans:
             bench, beside = replace(given.bench, cpu=cpu), None
-            # Untimed, so that neither release is the first to read the genome.
-            replace(bench, repeats=1).scan(genome, *options, to=to)
             if given.other_release:
                 other = replace(bench, program=given.other_release).scan(genome, *options, to=to)
                 beside = "the other release", other.seconds
@@ -170,10 +168,8 @@ def memory(given: Setting) -> Cases:
     for size in (SMALL, LARGE, HUGE):
         genome = given.inputs.genome(size)
         write_list(genome, sites)
-        labels, what = (
-            ("--genome", genome, "--sites", sites),
-            f"a list of sites in {size // MB:,} Mb",
-        )
+        labels = "--genome", genome, "--sites", sites
+        what = f"a list of sites in {size // MB:,} Mb"
         yield Case(f"`evaluate`, {what}", bench.command("evaluate", *labels))
         yield Case(f"`train`, {what}", bench.command("train", *labels, "-o", model, output=model))
 

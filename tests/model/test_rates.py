@@ -35,3 +35,8 @@ def test_a_perfect_model_has_a_precision_of_one_however_few_its_held_out_sites(s
     is_site = (scores >= 1000).astype(float)
     held_out = HeldOut("a test", scores, is_site, 1 - is_site)
     assert {held_out.expected(cut).precision for cut in range(1000, 1001 + sites)} == {1}
+
+
+def test_a_hundred_calls_give_a_precision_even_with_few_sites_among_them():
+    held_out = HeldOut("a test", np.int32([100, 200]), np.array([95.0, 5]), np.array([1e4, 95]))
+    assert held_out.expected(200) == (0.05, 0.05, "a test")

@@ -80,6 +80,7 @@ def fit_teacher(
         for step, batch in enumerate(islice(batches, steps), 1):
             # The rate rises for a tenth of the steps, and then falls to 0.
             rate = _RATE * min(10 * step / steps, (1 - step / steps) / 0.9)
+            # Kept until the next step, or the system takes back the step's memory and maps it anew.
             gradients = network.gradients(*batch)
             optimiser.step(gradients, rate)
             done[number] = step
