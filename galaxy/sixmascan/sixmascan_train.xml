@@ -86,7 +86,7 @@ sixmascan train
             </param>
             <when value="ranked">
                 <param argument="--background" type="data" format="@GENOME_FORMATS@" multiple="true" optional="true" label="Background genomes" help="Their adenines serve as negatives, and let a scan cut at a false-positive rate. Give one if you learn from windows."/>
-                <param argument="--distil" type="boolean" truevalue="--distil" falsevalue="" checked="false" label="Train thoroughly" help="The model ranks sites better, but training takes up to ten times as long."/>
+                <param argument="--distil" type="boolean" truevalue="--distil" falsevalue="" checked="false" label="Train thoroughly" help="The model ranks sites better, but training takes several minutes."/>
                 <section name="tuning" title="Fine-tuning" expanded="false">
                     <param argument="--fpr" type="float" min="0" max="1" optional="true" label="False-positive rate" help="It sets the cut that scans with this model use by default: 0.001 calls 1 in 1,000 ordinary adenines. If empty, training chooses the cut."/>
                     <param argument="--random-negatives" type="boolean" truevalue="--random-negatives" falsevalue="" label="The unmethylated windows are a random sample of adenines" help="Then they serve as the background, and you need no background genome."/>

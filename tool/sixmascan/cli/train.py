@@ -68,7 +68,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--distil",
         action="store_true",
         help="ranked: distil thoroughly, from more networks into more trees, for a better "
-        "ranking; takes up to ten times as long",
+        "ranking; takes several minutes",
     )
     add(
         "--weights",
